@@ -1,0 +1,92 @@
+// What the driver needs of the compiler. No MLIR header is visible from here.
+//
+// Every refusal is thrown as a `luthier::Error`. For a fault in a program, its message is MLIR's
+// diagnostic: file, line, column and the source line.
+#pragma once
+
+#include "runtime/engine/luthier_runtime.h"
+#include "runtime/scheme/Scheme.h"
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace luthier {
+
+/// One scalar of an argument or result. Tensors are flattened in row-major order.
+struct Column {
+  /// From `enc.name`, with `[i]` after it for a tensor's elements. Without that attribute, `argN`
+  /// or `resultN` takes its place and `isNamed` is false.
+  std::string name;
+  bool isNamed;
+  unsigned width;
+  bool isSigned;
+};
+
+struct StageReport {
+  std::size_t lookups, selections;
+  /// For each row.
+  std::size_t rotations;
+  /// For all the rows that the plan was made for.
+  std::size_t batches;
+};
+
+/// A program lowered for one scheme, and its price.
+struct Plan {
+  const Scheme *scheme;
+  std::vector<ColumnEncoding> arguments, results;
+  std::vector<StageReport> stages;
+  /// Of the worst bootstrap; minus infinity if there is none.
+  double log2FailureProbability;
+  /// Predicted, on one thread of the reference machine.
+  double seconds;
+  /// Relocatable native code for any processor of this architecture. Empty unless asked for.
+  std::string object;
+};
+
+/// A parsed and verified program in the `enc` dialect.
+class Program {
+public:
+  /// `fileName` is for diagnostics. An empty `entry` means `@main`, or else the sole public function.
+  Program(const std::string &source, const std::string &fileName, const std::string &entry);
+  Program(Program &&) noexcept;
+  ~Program();
+
+  const std::vector<Column> &arguments() const;
+  const std::vector<Column> &results() const;
+
+  /// The entry alone, named `@main`, as text that the constructor reads back: the durable form.
+  std::string print() const;
+
+  /// The clear interpreter. Columns in, columns out, each value in the low bits of its word.
+  std::vector<std::vector<std::uint64_t>>
+  evaluate(std::span<const std::vector<std::uint64_t>> columns, std::size_t rows) const;
+
+  /// Deterministic. `rows` is what to optimise for; the code is right for any number.
+  Plan plan(const Scheme &scheme, std::size_t rows, bool withObject) const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state;
+};
+
+/// A plan's object, linked into this process against the runtime's C interface.
+class NativeCode {
+public:
+  explicit NativeCode(const std::string &object);
+  ~NativeCode();
+
+  /// Differs whenever an object or plan from another build or architecture might not be valid here.
+  static std::string compatibilityTag();
+
+  LuthierEntryPoint start() const;
+  LuthierEntryPoint process() const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state;
+};
+
+} // namespace luthier

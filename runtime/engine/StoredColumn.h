@@ -1,0 +1,34 @@
+#pragma once
+
+#include "runtime/scheme/Encoding.h"
+
+#include <cstddef>
+#include <span>
+
+namespace luthier {
+
+/// Everything needed to read the bytes of a column's chunks. Files record it for each column.
+struct ColumnFormat {
+  ColumnEncoding encoding;
+  /// The bits kept of each coefficient. With no mask bits, the mask is a seed.
+  unsigned maskBits;
+  unsigned bodyBits;
+  bool operator==(const ColumnFormat &) const = default;
+
+  /// What a client writes.
+  static ColumnFormat fresh(ColumnEncoding encoding);
+  /// What a server writes. `encoding` has the result's noise before it is stored.
+  static ColumnFormat computed(ColumnEncoding encoding);
+
+  /// Throws unless this could describe a column. Formats read from files must pass first.
+  void validate() const;
+  std::size_t chunkBytes(std::size_t rows) const;
+};
+
+/// One column of one chunk, as stored.
+struct StoredColumn {
+  const ColumnFormat *format;
+  std::span<const std::byte> bytes;
+};
+
+} // namespace luthier

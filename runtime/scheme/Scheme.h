@@ -1,0 +1,85 @@
+#pragma once
+
+#include "runtime/scheme/Encoding.h"
+#include "runtime/scheme/Security.h"
+#include "runtime/scheme/Tables.h"
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace luthier {
+
+/// One part of an evaluation key. Its name fixes its contents for good, so schemes that list the
+/// same name share the part.
+struct KeyDescription {
+  std::string name;
+  std::size_t bytes;
+  bool operator==(const KeyDescription &) const = default;
+};
+
+/// The noise of a lookup's outputs. Each row weighs the same independent sources of variance one,
+/// so a row's squared norm is its variance and a sum of outputs has the sum of their rows.
+using NoiseWeights = std::vector<std::vector<double>>;
+
+/// The independent work of one stage, for one row.
+struct StageWork {
+  std::vector<Tables> lookups;
+  /// The number of choices of each selection.
+  std::vector<unsigned> selections;
+};
+
+struct StageCost {
+  /// Blind rotations for each row.
+  std::size_t rotations;
+  /// Passes over the key, for all rows.
+  std::size_t batches;
+  /// On one thread of the reference machine, for all rows.
+  double seconds;
+};
+
+/// One parameter set of one bootstrapping scheme, as the compiler needs to know it.
+class Scheme {
+public:
+  virtual ~Scheme() = default;
+
+  /// Stored in compiled programs, so it means the same parameters for good.
+  virtual std::string name() const = 0;
+  /// The `--strategy` that offers it.
+  virtual std::string strategy() const = 0;
+
+  /// Each input of a lookup takes up to 2^digitBits values. Digits have one more bit, the padding.
+  virtual unsigned digitBits() const = 0;
+  /// The total bits of a lookup's inputs. Where this is `digitBits`, a lookup has one input, that
+  /// input may use the padding bit (see `fitsOneRotation`), and wider tables are built from
+  /// selections. Where it is more, a lookup may have several inputs, and there are no selections.
+  virtual unsigned tableBits() const = 0;
+
+  /// The chance that one lookup or selection misreads an input that has this noise.
+  virtual double log2FailureProbability(double inputVariance) const = 0;
+  virtual NoiseWeights lookupNoise(const Tables &tables) const = 0;
+  /// A selection picks one of up to 2^digitBits encrypted choices by an encrypted index. Its result
+  /// keeps the noise of that choice, and gains this much, independent of all other noise.
+  virtual double selectionVariance() const = 0;
+
+  /// How many rotations share one pass over the key.
+  virtual std::size_t slots() const = 0;
+  /// For at most `chunkRows` rows.
+  virtual StageCost cost(const StageWork &work, std::size_t rows) const = 0;
+
+  virtual std::vector<KeyDescription> keys() const = 0;
+  /// Every lattice problem that the keys and ciphertexts put before an attacker.
+  virtual std::vector<Assumption> assumptions() const = 0;
+
+  unsigned modulusBits() const { return digitBits() + 1; }
+  /// The most noise that a lookup's input may have under the failure rule.
+  double maxInputVariance() const;
+  /// The most noise that a result may have, so that once stored it can still be looked up.
+  double maxResultVariance() const { return maxInputVariance() - storageVariance(); }
+  /// How a program takes an argument: in fields narrow enough to be looked up in pairs. The server
+  /// converts stored columns that differ or have more noise.
+  ColumnEncoding inputEncoding(unsigned width) const;
+  double securityBits() const;
+};
+
+} // namespace luthier

@@ -1,0 +1,2 @@
+add_library(LuthierSupport Buffer.cpp)
+target_link_libraries(LuthierSupport PUBLIC fmt::fmt TBB::tbb PkgConfig::Sodium)

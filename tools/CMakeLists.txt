@@ -1,0 +1,7 @@
+if(LUTHIER_COMPILER)
+  add_subdirectory(luthier)
+  add_subdirectory(luthier-opt)
+endif()
+if(LUTHIER_TESTS)
+  add_subdirectory(benchmarks)
+endif()
