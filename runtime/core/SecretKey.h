@@ -4,7 +4,9 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
+#include <string_view>
 
 namespace luthier {
 
@@ -23,6 +25,11 @@ public:
 
   std::span<const std::byte, seedBytes> seed() const;
   KeyIdentity identity() const;
+
+  /// Uniform words that depend only on the seed and both arguments. Stored keys and ciphertexts
+  /// rely on this, and on how each secret is made from the words, never changing.
+  SecretBuffer<std::uint64_t> derive(std::string_view label, std::uint64_t attempt,
+                                     std::size_t words) const;
 
 private:
   SecretKey() = default;

@@ -1,0 +1,2 @@
+add_library(LuthierEngine Client.cpp Conversion.cpp Machine.cpp Server.cpp StoredColumn.cpp StoredDigit.cpp)
+target_link_libraries(LuthierEngine PUBLIC LuthierBootstrap)

@@ -22,7 +22,8 @@ extern "C" {
 typedef struct LuthierMachine LuthierMachine;
 
 /* register[result] = constant + the sum of coefficient * register[source], over `term_count`
- * (source, coefficient) pairs that start at operands[terms]. The result may be one of the sources. */
+ * (source, coefficient) pairs that start at operands[terms]. The result may be one of the sources.
+ */
 typedef struct LuthierSum {
   int32_t result, constant, term_count, terms;
 } LuthierSum;

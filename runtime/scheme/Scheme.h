@@ -22,6 +22,8 @@ struct KeyDescription {
 /// so a row's squared norm is its variance and a sum of outputs has the sum of their rows.
 using NoiseWeights = std::vector<std::vector<double>>;
 
+double varianceOf(const std::vector<double> &weights);
+
 /// The independent work of one stage, for one row.
 struct StageWork {
   std::vector<Tables> lookups;

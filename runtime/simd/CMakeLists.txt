@@ -1,0 +1,5 @@
+add_library(LuthierSimd Roots.cpp SlotFilter.cpp Targets.cpp Torus.cpp Transform.cpp)
+target_link_libraries(LuthierSimd PUBLIC LuthierScheme PRIVATE PkgConfig::Highway)
+# Kernels keep vectors in arrays, which rules out the sizeless ones. The rest would add nothing.
+target_compile_definitions(LuthierSimd PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

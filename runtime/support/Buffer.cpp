@@ -14,7 +14,9 @@ namespace {
 constexpr std::size_t vectorAlignment = 64;
 constexpr std::size_t hugePage = std::size_t{1} << 21;
 
-std::size_t roundUp(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
+std::size_t roundUp(std::size_t bytes, std::size_t unit) {
+  return (bytes + unit - 1) / unit * unit;
+}
 
 } // namespace
 

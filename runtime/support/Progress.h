@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 
 namespace luthier {
@@ -10,9 +11,13 @@ using Progress = std::function<void(double)>;
 
 inline void ignoreProgress(double) {}
 
-/// Reports a part of a job, which starts at `start` and makes up `share` of it.
-inline Progress partOf(const Progress &whole, double start, double share) {
-  return [whole, start, share](double done) { whole(start + share * done); };
+inline double share(std::size_t part, std::size_t whole) {
+  return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+/// Reports a part of a job, which starts at `start` and makes up `extent` of it.
+inline Progress partOf(const Progress &whole, double start, double extent) {
+  return [whole, start, extent](double done) { whole(start + extent * done); };
 }
 
 } // namespace luthier

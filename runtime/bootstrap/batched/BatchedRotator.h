@@ -1,0 +1,31 @@
+#pragma once
+
+#include "runtime/bootstrap/batched/BatchedKeys.h"
+#include "runtime/bootstrap/batched/SlotArray.h"
+#include "runtime/bootstrap/rotation/Rotator.h"
+
+namespace luthier {
+
+/// Rotates all slots of a ring ciphertext at once.
+///
+/// With a sparse secret, mask * secret is a sum of a few shifted masks. Horner's rule builds it in
+/// the exponents: shift all accumulators by a secret gap, add the public mask, and repeat. The gaps
+/// add up to the degree, so every accumulator ends in its own slot, having wrapped around once.
+class BatchedRotator final : public Rotator {
+public:
+  BatchedRotator(const BatchedParameters &parameters, const KeyStore &keys);
+
+  /// The one wrap mirrors them.
+  bool wantsReversedTests() const override { return true; }
+  void rotate(const Glwe &phases, std::size_t count, const TestPolynomials &tests,
+              const Progress &progress) override;
+  Glwe accumulator(std::size_t slot) const override;
+
+private:
+  GlweShape shape;
+  std::vector<SlotFilter> filters;
+  BatchedKeys keys;
+  SlotArray array;
+};
+
+} // namespace luthier

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "runtime/bootstrap/batched/BatchedParameters.h"
+#include "runtime/bootstrap/rotation/RotationScheme.h"
+
+namespace luthier {
+
+/// Batched functional bootstrapping with a sparse secret.
+class BatchedScheme final : public RotationScheme {
+public:
+  explicit BatchedScheme(BatchedParameters parameters) : parameters(std::move(parameters)) {}
+
+  std::string name() const override;
+  std::string strategy() const override { return "batched"; }
+  unsigned digitBits() const override { return parameters.digitBits; }
+  std::size_t slots() const override { return chunkRows; }
+  double log2FailureProbability(double inputVariance) const override;
+
+  GlweShape accumulatorShape() const override { return parameters.accumulator; }
+  double rotationVariance() const override;
+  double rotationSeconds(std::size_t count) const override;
+  std::vector<KeyRecipe> rotatorKeys() const override;
+  std::vector<Assumption> rotatorAssumptions() const override;
+  std::unique_ptr<Rotator> loadRotator(const KeyStore &keys) const override;
+
+  const BatchedParameters parameters;
+};
+
+Family batchedFamily();
+
+} // namespace luthier

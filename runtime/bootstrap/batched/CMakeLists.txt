@@ -1,0 +1,7 @@
+target_sources(LuthierBootstrap PRIVATE
+  BatchedKeys.cpp
+  BatchedParameters.cpp
+  BatchedRotator.cpp
+  BatchedScheme.cpp
+  SlotArray.cpp
+  SparseSecret.cpp)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "runtime/core/GadgetKey.h"
+#include "runtime/simd/SlotFilter.h"
+
+#include <tbb/enumerable_thread_specific.h>
+
+namespace luthier {
+
+/// An accumulator for each coefficient of a polynomial in Y, modulo Y^slots + 1, that is kept in
+/// the exponents of X. Accumulators stay transformed: `load` and `multiply` leave their digits,
+/// which `shift` turns back into accumulators.
+class SlotArray {
+public:
+  /// `halo` is the longest reach of any filter that will be used.
+  SlotArray(GlweShape shape, Gadget gadget, std::size_t slots, std::size_t halo);
+
+  /// Different slots may be loaded from different threads.
+  void load(std::size_t slot, const Glwe &accumulator);
+
+  /// Multiplies by the power of Y that the taps encrypt. A slot that passes the end comes back with
+  /// X -> 1/X applied, for which `conjugation` is the key.
+  void shift(const SlotFilter &filter, const KeyRows &taps, const KeyRows &conjugation);
+
+  /// Multiplies each slot by X to its exponent.
+  void multiply(std::span<const std::uint32_t> exponents);
+
+  Glwe accumulator(std::size_t slot) const;
+
+private:
+  std::size_t spectraPerSlot() const { return shape.polynomials() * gadget.levels; }
+  /// Position `halo` is slot 0.
+  MutableSpectra at(std::size_t position) { return spectra.from(position * spectraPerSlot()); }
+  void redecompose(std::size_t position, std::size_t exponent);
+
+  GlweShape shape;
+  Gadget gadget;
+  std::size_t slots, halo;
+  const Transform &transform;
+  Spectra spectra;
+  tbb::enumerable_thread_specific<Buffer<double>> filterScratch;
+};
+
+} // namespace luthier

@@ -1,0 +1,1 @@
+target_sources(LuthierBootstrap PRIVATE RotationEvaluator.cpp RotationScheme.cpp)

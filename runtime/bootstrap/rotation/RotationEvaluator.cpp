@@ -1,0 +1,124 @@
+#include "runtime/bootstrap/rotation/RotationEvaluator.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <iterator>
+
+namespace luthier {
+namespace {
+
+std::vector<Glwe> alone(Glwe ciphertext) {
+  std::vector<Glwe> list;
+  list.push_back(std::move(ciphertext));
+  return list;
+}
+
+} // namespace
+
+RotationEvaluator::RotationEvaluator(const RotationScheme &scheme, const KeyStore &keys)
+    : scheme(scheme), packingKey(keys), rotator(scheme.loadRotator(keys)) {}
+
+std::vector<Glwe> RotationEvaluator::run(const Stage &stage, const Progress &progress) {
+  std::vector<Job> jobs;
+  jobs.reserve(stage.lookups.size() + stage.selections.size());
+  for (const Lookup &lookup : stage.lookups)
+    jobs.push_back({lookup.inputs.front(), factorTables(lookup.tables, scheme.digitBits()), {}});
+  for (const Selection &selection : stage.selections)
+    jobs.push_back({selection.index, {{}, {{{1}, 0}}}, selection.choices});
+
+  std::vector<Glwe> outputs;
+  Packer packer(packingKey);
+  const std::size_t rows = stage.rows, total = jobs.size() * rows;
+  for (std::size_t first = 0; first < total; first += scheme.slots()) {
+    const std::size_t count = std::min(scheme.slots(), total - first);
+    const auto test = [&](std::size_t slot) {
+      const Job &job = jobs[(first + slot) / rows];
+      return job.choices.empty() ? publicTest(job.factors.base)
+                                 : encryptedTest(job.choices, (first + slot) % rows);
+    };
+    rotator->rotate(gatherPhases(jobs, rows, first, count), count, test,
+                    partOf(progress, share(first, total), share(count, total)));
+
+    // A job that does not end in this batch stays in the packer for the next.
+    for (std::size_t slot = 0; slot < count;) {
+      const TableFactors &factors = jobs[(first + slot) / rows].factors;
+      const std::size_t taken = std::min(count - slot, rows - (first + slot) % rows);
+      packer.append(taken, [&](std::size_t index) {
+        return applyMultipliers(factors, rotator->accumulator(slot + index));
+      });
+      slot += taken;
+      if ((first + slot) % rows == 0)
+        std::ranges::move(packer.finish(), std::back_inserter(outputs));
+    }
+  }
+  return outputs;
+}
+
+Glwe RotationEvaluator::gatherPhases(std::span<const Job> jobs, std::size_t rows, std::size_t first,
+                                     std::size_t count) const {
+  // Each digit value should land in the middle of its box.
+  const auto centred = [&](Glwe digits, const Job &job) {
+    digits.addToAll(halfDigits(1 - 2 * job.input.lowest));
+    return digits;
+  };
+  if (first % rows == 0 && count <= rows)
+    return centred(jobs[first / rows].input.digits->clone(), jobs[first / rows]);
+  Packer packer(packingKey);
+  packer.append(count, [&](std::size_t slot) {
+    const Job &job = jobs[(first + slot) / rows];
+    return alone(centred(moveSlotToFront(*job.input.digits, (first + slot) % rows), job));
+  });
+  return std::move(packer.finish().front());
+}
+
+Glwe RotationEvaluator::publicTest(const std::vector<int> &base) const {
+  Glwe test(scheme.accumulatorShape());
+  for (std::size_t box = 0; box < base.size(); ++box)
+    std::ranges::fill(test.body().subspan(box * scheme.boxWidth(), scheme.boxWidth()),
+                      std::remainder(halfDigits(base[entryOfBox(box)]), 1));
+  return test;
+}
+
+Glwe RotationEvaluator::encryptedTest(std::span<const Glwe *const> choices, std::size_t row) const {
+  const GlweShape shape = scheme.accumulatorShape();
+  const std::size_t boxes = std::size_t{1} << scheme.digitBits();
+  Packer packer(packingKey);
+  packer.append(boxes, [&](std::size_t slot) {
+    const std::size_t entry = entryOfBox(coefficientOfSlot(slot, boxes));
+    return alone(entry < choices.size() ? moveSlotToFront(*choices[entry], row) : Glwe(ringShape));
+  });
+  Glwe packed = std::move(packer.finish().front());
+  packingKey.trace(packed, scheme.digitBits(), std::countr_zero(shape.degree));
+
+  // Each choice now stands alone at the start of its box; doubling spreads it over the rest.
+  Glwe test = packed.reshape(shape);
+  for (std::size_t width = 1; width < scheme.boxWidth(); width *= 2)
+    test.add(test.clone(), 1, static_cast<std::ptrdiff_t>(width));
+  return test;
+}
+
+std::vector<Glwe> RotationEvaluator::applyMultipliers(const TableFactors &factors,
+                                                      const Glwe &accumulator) const {
+  const Glwe wide = accumulator.reshape(ringShape);
+  const std::size_t boxWidth = ringShape.degree >> scheme.digitBits();
+  std::vector<Glwe> outputs;
+  for (const auto &[multiplier, centre] : factors.outputs) {
+    Glwe &output = outputs.emplace_back(ringShape);
+    output.body()[0] = std::remainder(halfDigits(centre), 1);
+    for (std::size_t box = 0; box < multiplier.size(); ++box)
+      if (multiplier[box] != 0)
+        output.add(wide, multiplier[box], static_cast<std::ptrdiff_t>(box * boxWidth));
+  }
+  return outputs;
+}
+
+std::size_t RotationEvaluator::entryOfBox(std::size_t box) const {
+  return rotator->wantsReversedTests() ? (std::size_t{1} << scheme.digitBits()) - 1 - box : box;
+}
+
+double RotationEvaluator::halfDigits(int count) const {
+  return std::ldexp(count, -1 - static_cast<int>(scheme.modulusBits()));
+}
+
+} // namespace luthier

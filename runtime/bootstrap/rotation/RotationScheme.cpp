@@ -1,0 +1,84 @@
+#include "runtime/bootstrap/rotation/RotationScheme.h"
+
+#include "runtime/bootstrap/rotation/RotationEvaluator.h"
+#include "runtime/scheme/Noise.h"
+#include "runtime/scheme/TableFactors.h"
+
+#include <bit>
+#include <cmath>
+
+namespace luthier {
+namespace {
+
+/// Most of an accumulator's noise is multiplied by the ring secret, whose spectrum is not quite
+/// flat. A multiplier that picks one band of it sees a variance that differs by up to 9% (one
+/// deviation) between secrets; averaged over secrets, that costs as much as this factor.
+constexpr double colouredNoiseMargin = 1.2;
+
+/// Of one merge of the packer, with its share of preparing a slot, on the reference machine.
+constexpr double mergeSeconds = 8e-6;
+
+} // namespace
+
+NoiseWeights RotationScheme::lookupNoise(const Tables &tables) const {
+  // The sources are the accumulator's coefficients, a box apart, and then each output's packing.
+  const TableFactors factors = factorTables(tables, digitBits());
+  const double deviation = std::sqrt(colouredNoiseMargin * rotationVariance());
+  NoiseWeights weights;
+  for (const TableFactors::Output &output : factors.outputs) {
+    std::vector<double> row(factors.base.size() + factors.outputs.size());
+    for (std::size_t i = 0; i < output.multiplier.size(); ++i)
+      row[i] = deviation * output.multiplier[i];
+    row[factors.base.size() + weights.size()] = std::sqrt(packingVariance());
+    weights.push_back(std::move(row));
+  }
+  return weights;
+}
+
+double RotationScheme::selectionVariance() const {
+  // A choice is packed twice. Spreading it over its box also sums the cleared coefficients, which
+  // keep the noise of the levels after the one that cleared them: two on average.
+  return rotationVariance() + 2 * packingVariance() +
+         2 * static_cast<double>(boxWidth()) * packingLevelVariance();
+}
+
+StageCost RotationScheme::cost(const StageWork &work, std::size_t rows) const {
+  const std::size_t rotations = work.lookups.size() + work.selections.size();
+  std::size_t merges = rows < slots() ? rotations : 0;
+  for (const Tables &tables : work.lookups)
+    merges += tables.outputs.size();
+  merges +=
+      work.selections.size() * ((std::size_t{1} << digitBits()) + std::countr_zero(boxWidth()));
+
+  const std::size_t full = rotations * rows / slots(), rest = rotations * rows % slots();
+  return {rotations, full + (rest ? 1 : 0),
+          static_cast<double>(full) * rotationSeconds(slots()) +
+              (rest ? rotationSeconds(rest) : 0) +
+              static_cast<double>(merges * rows) * mergeSeconds};
+}
+
+std::vector<Assumption> RotationScheme::assumptions() const {
+  std::vector<Assumption> all = rotatorAssumptions();
+  all.push_back({"sparse-ternary", ringShape.dimension(), ringWeight, ringEncryption.noiseBits});
+  return all;
+}
+
+std::vector<KeyRecipe> RotationScheme::keyRecipes() const {
+  std::vector<KeyRecipe> recipes = rotatorKeys();
+  recipes.push_back(PackingKey::recipe());
+  return recipes;
+}
+
+std::unique_ptr<Evaluator> RotationScheme::load(const KeyStore &keys) const {
+  return std::make_unique<RotationEvaluator>(*this, keys);
+}
+
+double RotationScheme::log2RotationFailure(double inputVariance, double switchVariance,
+                                           double roundings) const {
+  // The body is floored at the edge of a box, so its own rounding moves no decision.
+  return log2TailBound(std::exp2(-1.0 - modulusBits()),
+                       inputVariance + packingVariance() + switchVariance, roundings,
+                       0.5 / static_cast<double>(accumulatorShape().degree));
+}
+
+} // namespace luthier

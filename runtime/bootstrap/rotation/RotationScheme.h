@@ -1,0 +1,39 @@
+#pragma once
+
+#include "runtime/bootstrap/Backend.h"
+#include "runtime/bootstrap/rotation/Rotator.h"
+
+namespace luthier {
+
+/// What all schemes share that bootstrap by rotating a test polynomial. A family adds its rotator,
+/// and that rotator's keys, noise and time.
+class RotationScheme : public Backend {
+public:
+  /// Any shape of the ring secret.
+  virtual GlweShape accumulatorShape() const = 0;
+  /// What a rotation adds to each coefficient of its accumulator.
+  virtual double rotationVariance() const = 0;
+  /// Of one call of `Rotator::rotate`.
+  virtual double rotationSeconds(std::size_t count) const = 0;
+  virtual std::vector<KeyRecipe> rotatorKeys() const = 0;
+  virtual std::vector<Assumption> rotatorAssumptions() const = 0;
+  virtual std::unique_ptr<Rotator> loadRotator(const KeyStore &keys) const = 0;
+
+  unsigned tableBits() const final { return digitBits(); }
+  NoiseWeights lookupNoise(const Tables &tables) const final;
+  double selectionVariance() const final;
+  StageCost cost(const StageWork &work, std::size_t rows) const final;
+  std::vector<Assumption> assumptions() const final;
+  std::vector<KeyRecipe> keyRecipes() const final;
+  std::unique_ptr<Evaluator> load(const KeyStore &keys) const final;
+
+  /// The coefficients of a test polynomial that stand for one digit value.
+  std::size_t boxWidth() const { return accumulatorShape().degree >> digitBits(); }
+
+protected:
+  /// For a rotator whose key switch adds `switchVariance`, and whose modulus switch rounds this
+  /// many mask coefficients that the secret weighs by one.
+  double log2RotationFailure(double inputVariance, double switchVariance, double roundings) const;
+};
+
+} // namespace luthier

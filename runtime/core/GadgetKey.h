@@ -1,0 +1,56 @@
+// Gadget ciphertexts: a row for each level of each polynomial that they multiply. A key switching
+// key has rows for a ciphertext's masks, and an RGSW ciphertext for its body too.
+#pragma once
+
+#include "runtime/core/StoredKey.h"
+
+namespace luthier {
+
+/// Adds the message of a gadget ciphertext's row. `factor`, which may be secret, is the integer
+/// that an RGSW ciphertext encrypts; a key switching key has 1. `source` is the secret of the
+/// ciphertexts that the key will be applied to.
+void addGadgetMessage(const GlweSecret &source, Gadget gadget, std::size_t row,
+                      std::uint64_t factor, std::span<std::uint64_t> body);
+
+/// That row of the noiseless RGSW ciphertext of 1.
+Glwe identityRow(GlweShape shape, Gadget gadget, std::size_t row);
+
+/// Transformed rows, by which digits are multiplied.
+class KeyRows {
+public:
+  KeyRows(GlweShape shape, std::size_t rows);
+  /// All the rows of a stored key.
+  KeyRows(const KeyLayout &layout, const KeyStore &keys);
+
+  /// Different rows may be set from different threads.
+  void set(std::size_t row, const Glwe &ciphertext);
+  /// Takes row `other` from `row`.
+  void subtract(std::size_t row, std::size_t other);
+
+  GlweShape shape() const { return dimensions; }
+  const Transform &transform() const { return *ring; }
+  ConstSpectra from(std::size_t row) const { return spectra.from(row * dimensions.polynomials()); }
+
+  /// Adds to `sum` the first `count` spectra of `digits`, times the rows from `first` on.
+  void addProduct(ConstSpectra digits, std::size_t count, std::size_t first, Glwe &sum) const;
+
+private:
+  GlweShape dimensions;
+  const Transform *ring;
+  Spectra spectra;
+};
+
+/// One gadget ciphertext among transformed rows.
+struct GadgetKey {
+  const KeyRows &rows;
+  std::size_t first;
+  Gadget gadget;
+};
+
+/// Adds `input` times the message of an RGSW ciphertext to `sum`, with `externalProductVariance`.
+void addExternalProduct(const Glwe &input, const GadgetKey &rgsw, Glwe &sum);
+
+/// Adds `input`, moved to the key's secret, to `sum`, with `keySwitchVariance`.
+void addKeySwitched(const Glwe &input, const GadgetKey &key, Glwe &sum);
+
+} // namespace luthier

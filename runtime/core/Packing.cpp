@@ -1,0 +1,115 @@
+#include "runtime/core/Packing.h"
+
+#include <tbb/parallel_invoke.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace luthier {
+namespace {
+
+constexpr unsigned levels = std::countr_zero(ringShape.degree);
+/// Smaller subtrees are not worth a task.
+constexpr unsigned parallelLevel = 3;
+
+/// X -> X^power fixes the first 2^level slots and negates as many after them.
+std::size_t automorphismPower(std::size_t level) { return (std::size_t{2} << level) + 1; }
+
+KeyLayout layout() {
+  return {"packing", ringEncryption, std::size_t{levels} * packingGadget.levels};
+}
+
+} // namespace
+
+std::size_t coefficientOfSlot(std::size_t slot, std::size_t slots) {
+  return __builtin_bitreverse32(static_cast<std::uint32_t>(slot)) * std::uint64_t{slots} >> 32;
+}
+
+Glwe moveSlotToFront(const Glwe &packed, std::size_t slot) {
+  Glwe moved(ringShape);
+  moved.add(packed, 1, -static_cast<std::ptrdiff_t>(coefficientOfSlot(slot)));
+  return moved;
+}
+
+KeyRecipe PackingKey::recipe() {
+  return {layout().description(),
+          [](const SecretKey &key, std::span<std::byte> bytes, const Progress &progress) {
+            const GlweSecret secret = GlweSecret::ring(key);
+            const auto message = [&](std::size_t row, std::span<std::uint64_t> body) {
+              addGadgetMessage(secret.substitute(automorphismPower(row / packingGadget.levels)),
+                               packingGadget, row % packingGadget.levels, 1, body);
+            };
+            encryptKey(layout(), secret, message, bytes, progress);
+          }};
+}
+
+PackingKey::PackingKey(const KeyStore &keys) : rows(layout(), keys) {}
+
+void PackingKey::project(Glwe &ciphertext, unsigned level) const {
+  // Halving is ambiguous by 1/2 in each coefficient, which doubles or cancels where it matters.
+  ciphertext.scale(0.5);
+  addKeySwitched(ciphertext.substitute(automorphismPower(level)),
+                 {rows, std::size_t{level} * packingGadget.levels, packingGadget}, ciphertext);
+}
+
+void PackingKey::merge(Glwe &low, const Glwe &high, unsigned level) const {
+  const auto shift = static_cast<std::ptrdiff_t>(ringShape.degree / 2 >> level);
+  low.add(high, -1, shift);
+  project(low, level);
+  low.add(high, 1, shift);
+}
+
+void PackingKey::trace(Glwe &ciphertext, unsigned fromLevel, unsigned toLevel) const {
+  for (unsigned level = fromLevel; level < toLevel; ++level)
+    project(ciphertext, level);
+}
+
+void Packer::append(std::size_t count, const Source &source) {
+  for (std::size_t done = 0; done < count;) {
+    const auto level = static_cast<unsigned>(
+        std::min<int>(std::countr_zero(slots), std::bit_width(count - done) - 1));
+    subtrees.push_back(pack(level, done, source));
+    done += std::size_t{1} << level;
+    slots += std::size_t{1} << level;
+    while (subtrees.size() > static_cast<std::size_t>(std::popcount(slots)))
+      mergeLastTwo();
+  }
+}
+
+std::vector<Glwe> Packer::finish() {
+  while (subtrees.size() > 1)
+    mergeLastTwo();
+  slots = 0;
+  return std::move(std::exchange(subtrees, {}).front().packed);
+}
+
+Packer::Subtree Packer::pack(unsigned level, std::size_t first, const Source &source) const {
+  if (level == 0)
+    return {0, source(first)};
+  Subtree low, high;
+  const auto packLow = [&] { low = pack(level - 1, first, source); };
+  const auto packHigh = [&] {
+    high = pack(level - 1, first + (std::size_t{1} << (level - 1)), source);
+  };
+  if (level > parallelLevel) {
+    tbb::parallel_invoke(packLow, packHigh);
+  } else {
+    packLow();
+    packHigh();
+  }
+  merge(low, high);
+  return low;
+}
+
+void Packer::merge(Subtree &low, const Subtree &high) const {
+  for (std::size_t i = 0; i < low.packed.size(); ++i)
+    key.merge(low.packed[i], high.packed[i], low.level);
+  ++low.level;
+}
+
+void Packer::mergeLastTwo() {
+  merge(subtrees[subtrees.size() - 2], subtrees.back());
+  subtrees.pop_back();
+}
+
+} // namespace luthier

@@ -1,0 +1,70 @@
+// Packs the constant coefficients of many ring ciphertexts into one.
+//
+// Two ciphertexts merge through one automorphism, which keeps the wanted coefficients of the first
+// and clears a place for those of the second. Halving beforehand undoes the doubling that this
+// causes, so noise grows only by a key switch for each level.
+#pragma once
+
+#include "runtime/core/GadgetKey.h"
+
+#include <functional>
+#include <vector>
+
+namespace luthier {
+
+/// The coefficient that holds a slot: its index with the bits reversed. In that order any first few
+/// slots pack with one merge each, however many there are.
+std::size_t coefficientOfSlot(std::size_t slot, std::size_t slots = chunkRows);
+
+/// A ring ciphertext whose constant coefficient is `slot` of `packed`.
+Glwe moveSlotToFront(const Glwe &packed, std::size_t slot);
+
+class PackingKey {
+public:
+  static KeyRecipe recipe();
+  explicit PackingKey(const KeyStore &keys);
+
+  /// Each of the two holds up to 2^level slots; `low` ends up with those of `high` after its own.
+  void merge(Glwe &low, const Glwe &high, unsigned level) const;
+
+  /// The trace from the subring of 2^toLevel slots to that of 2^fromLevel: it keeps the first
+  /// 2^fromLevel slots and clears the rest of the first 2^toLevel.
+  void trace(Glwe &ciphertext, unsigned fromLevel, unsigned toLevel) const;
+
+private:
+  /// Keeps the first 2^level slots and clears as many after them.
+  void project(Glwe &ciphertext, unsigned level) const;
+
+  KeyRows rows;
+};
+
+/// Packs several ciphertexts side by side, from slots that arrive in order over any number of
+/// calls. Slots past the last are left meaningless. The result gains at most `packingVariance`.
+class Packer {
+public:
+  /// For one slot, a ciphertext for each of those being packed. Called from several threads.
+  using Source = std::function<std::vector<Glwe>(std::size_t index)>;
+
+  explicit Packer(const PackingKey &key) : key(key) {}
+
+  /// Adds `source(0)` to `source(count - 1)`, on all threads.
+  void append(std::size_t count, const Source &source);
+  /// At least one slot must have been added. The packer is then empty again.
+  std::vector<Glwe> finish();
+
+private:
+  struct Subtree {
+    unsigned level;
+    std::vector<Glwe> packed;
+  };
+  Subtree pack(unsigned level, std::size_t first, const Source &source) const;
+  void merge(Subtree &low, const Subtree &high) const;
+  void mergeLastTwo();
+
+  const PackingKey &key;
+  /// Complete subtrees of falling size: the binary digits of `slots`.
+  std::vector<Subtree> subtrees;
+  std::size_t slots = 0;
+};
+
+} // namespace luthier

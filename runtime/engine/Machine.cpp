@@ -1,0 +1,110 @@
+#include "runtime/engine/Machine.h"
+
+#include "runtime/bootstrap/Registry.h"
+#include "runtime/support/Error.h"
+
+#include <cmath>
+
+using namespace luthier;
+
+namespace {
+
+template <class Body>
+int32_t guarded(LuthierMachine *machine, const Body &body) noexcept {
+  try {
+    body();
+    return 0;
+  } catch (...) {
+    machine->failure = std::current_exception();
+    return 1;
+  }
+}
+
+template <class T>
+std::span<const T> array(const T *first, int32_t count) {
+  return {first, static_cast<std::size_t>(count)};
+}
+
+const Glwe *read(const LuthierMachine &machine, int32_t index) {
+  const Glwe &value = machine.registers.at(index);
+  if (value.shape() != ringShape)
+    throw Error("the compiled program reads register {} before writing it", index);
+  return &value;
+}
+
+} // namespace
+
+void LuthierMachine::call(LuthierEntryPoint entry) {
+  const int32_t status = entry(this);
+  if (failure)
+    std::rethrow_exception(std::exchange(failure, nullptr));
+  if (status != 0)
+    throw Error("the compiled program failed with status {}", status);
+}
+
+int32_t luthier_declare(LuthierMachine *machine, const char *scheme, int32_t registerCount,
+                        int32_t inputCount, const int32_t *results, int32_t resultCount,
+                        int32_t bootstrapCount) {
+  return guarded(machine, [&] {
+    machine->scheme = findScheme(scheme);
+    if (!machine->scheme)
+      throw Error("the program needs the scheme '{}', which this runtime does not have", scheme);
+    machine->registers.resize(registerCount);
+    machine->inputCount = inputCount;
+    machine->results.assign(results, results + resultCount);
+    machine->bootstrapCount = bootstrapCount;
+  });
+}
+
+int32_t luthier_combine(LuthierMachine *machine, const LuthierSum *sums, int32_t sumCount,
+                        const int32_t *operands) {
+  return guarded(machine, [&] {
+    const int modulusBits = static_cast<int>(machine->scheme->modulusBits());
+    for (const LuthierSum &sum : array(sums, sumCount)) {
+      Glwe total(ringShape);
+      total.addToAll(std::ldexp(sum.constant, -modulusBits));
+      const int32_t *term = operands + sum.terms;
+      for (int32_t i = 0; i < sum.term_count; ++i, term += 2)
+        total.add(*read(*machine, term[0]), term[1]);
+      machine->registers.at(sum.result) = std::move(total);
+    }
+  });
+}
+
+int32_t luthier_bootstrap(LuthierMachine *machine, const LuthierLookup *lookups,
+                          int32_t lookupCount, const LuthierSelection *selections,
+                          int32_t selectionCount, const int32_t *operands, const int32_t *entries) {
+  return guarded(machine, [&] {
+    Stage stage{machine->rows};
+    std::vector<int32_t> targets;
+    for (const LuthierLookup &descriptor : array(lookups, lookupCount)) {
+      Lookup &lookup = stage.lookups.emplace_back();
+      std::size_t tableSize = 1;
+      const int32_t *input = operands + descriptor.inputs, *output = operands + descriptor.outputs;
+      for (int32_t i = 0; i < descriptor.input_count; ++i, input += 3) {
+        lookup.inputs.push_back({read(*machine, input[0]), input[1]});
+        lookup.tables.inputSizes.push_back(input[2]);
+        tableSize *= input[2];
+      }
+      for (int32_t i = 0; i < descriptor.output_count; ++i, output += 2) {
+        targets.push_back(output[0]);
+        lookup.tables.outputs.emplace_back(entries + output[1], entries + output[1] + tableSize);
+      }
+    }
+    for (const LuthierSelection &descriptor : array(selections, selectionCount)) {
+      Selection &selection = stage.selections.emplace_back();
+      selection.index = {read(*machine, descriptor.index), descriptor.lowest};
+      for (const int32_t choice : array(operands + descriptor.choices, descriptor.choice_count))
+        selection.choices.push_back(read(*machine, choice));
+      targets.push_back(descriptor.result);
+    }
+
+    const std::size_t count = stage.lookups.size() + stage.selections.size();
+    std::vector<Glwe> outputs = machine->evaluators[*machine->scheme].run(
+        stage, partOf(machine->progress, share(machine->bootstrapsDone, machine->bootstrapCount),
+                      share(count, machine->bootstrapCount)));
+    machine->bootstrapsDone += count;
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+      machine->registers.at(targets[i]) = std::move(outputs[i]);
+  });
+}

@@ -1,0 +1,46 @@
+#include "runtime/engine/StoredColumn.h"
+
+#include "runtime/engine/StoredDigit.h"
+#include "runtime/scheme/Noise.h"
+#include "runtime/scheme/Security.h"
+#include "runtime/support/Error.h"
+
+#include <cmath>
+
+namespace luthier {
+
+ColumnFormat ColumnFormat::fresh(ColumnEncoding encoding) {
+  encoding.variance = freshVariance();
+  return {std::move(encoding), 0, freshBodyBits};
+}
+
+ColumnFormat ColumnFormat::computed(ColumnEncoding encoding) {
+  encoding.variance += storageVariance();
+  return {std::move(encoding), resultMaskBits, resultBodyBits};
+}
+
+void ColumnFormat::validate() const {
+  constexpr unsigned maxStoredBits = 56, maxModulusBits = 16, maxWidth = 64;
+  if (maskBits > maxStoredBits || bodyBits > maxStoredBits || bodyBits <= encoding.modulusBits ||
+      encoding.modulusBits > maxModulusBits)
+    throw Error("a column cannot keep {}-bit digits in {}-bit masks and {}-bit bodies",
+                encoding.modulusBits, maskBits, bodyBits);
+  unsigned width = 0;
+  for (const auto [shift, bits] : encoding.fields) {
+    if (shift != width || bits == 0 || bits >= encoding.modulusBits || width + bits > maxWidth)
+      throw Error("a column cannot have a digit of {} bits at bit {}", bits, shift);
+    width += bits;
+  }
+  if (width == 0)
+    throw Error("a column has no digits");
+  if (!(encoding.variance > 0) || !(log2TailBound(std::exp2(-1.0 - encoding.modulusBits),
+                                                  encoding.variance) <= requiredLog2Failure))
+    throw Error("a column's noise, of variance {}, is too large to decrypt reliably",
+                encoding.variance);
+}
+
+std::size_t ColumnFormat::chunkBytes(std::size_t rows) const {
+  return encoding.fields.size() * storedDigitBytes(*this, rows);
+}
+
+} // namespace luthier

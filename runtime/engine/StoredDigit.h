@@ -1,0 +1,31 @@
+// One digit of a chunk's rows, as stored: its mask or the seed of its mask, and then each row's own
+// coefficient of the body.
+#pragma once
+
+#include "runtime/core/Glwe.h"
+#include "runtime/engine/StoredColumn.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace luthier {
+
+std::size_t storedMaskBytes(const ColumnFormat &format);
+std::size_t storedDigitBytes(const ColumnFormat &format, std::size_t rows);
+
+struct DigitWords {
+  std::vector<std::uint64_t> mask;
+  /// By row.
+  std::vector<std::uint64_t> bodies;
+};
+
+/// Throws if the column's size is not that of `rows` rows.
+DigitWords readDigitWords(StoredColumn column, std::size_t rows, std::size_t digit);
+
+Glwe readDigit(StoredColumn column, std::size_t rows, std::size_t digit);
+
+/// Appends to a column in a `computed` format.
+void appendDigit(const Glwe &digit, const ColumnFormat &format, std::size_t rows,
+                 std::vector<std::byte> &column);
+
+} // namespace luthier

@@ -1,0 +1,49 @@
+// The vocabulary that parameter sets are written in, and the parameters that all schemes share.
+#pragma once
+
+#include "runtime/scheme/Encoding.h"
+
+#include <cstddef>
+
+namespace luthier {
+
+/// A ciphertext of `rank` mask polynomials and a body, modulo X^degree + 1. RLWE has rank 1.
+struct GlweShape {
+  std::size_t rank, degree;
+  bool operator==(const GlweShape &) const = default;
+
+  constexpr std::size_t polynomials() const { return rank + 1; }
+  constexpr std::size_t dimension() const { return rank * degree; }
+  constexpr std::size_t coefficients() const { return polynomials() * degree; }
+};
+
+/// Rounds a torus element to `levels` signed digits of `baseBits` each.
+struct Gadget {
+  unsigned baseBits, levels;
+  constexpr unsigned precision() const { return baseBits * levels; }
+};
+
+/// How a key's ciphertexts are made and stored.
+struct KeyEncryption {
+  GlweShape shape;
+  /// The noise's standard deviation is 2^-noiseBits.
+  unsigned noiseBits;
+
+  /// Bodies are stored to just below the noise; masks come from a seed.
+  constexpr unsigned bodyBits() const { return noiseBits + 1; }
+};
+
+/// The ring secret protects all data at rest and between bootstraps, whatever the scheme. It is
+/// ternary, with this many nonzero coefficients.
+inline constexpr std::size_t ringWeight = 512;
+inline constexpr KeyEncryption ringEncryption{{1, chunkRows}, 50};
+inline constexpr GlweShape ringShape = ringEncryption.shape;
+
+/// The gadget of the automorphisms that pack ciphertexts.
+inline constexpr Gadget packingGadget{24, 1};
+
+/// The bits kept of each coefficient of stored columns. A result's four digits a byte stay within
+/// 16 bytes.
+inline constexpr unsigned freshBodyBits = 16, resultMaskBits = 18, resultBodyBits = 13;
+
+} // namespace luthier

@@ -1,0 +1,43 @@
+#include "runtime/scheme/Security.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+namespace luthier {
+
+double securityBits(const Assumption &assumption) {
+  static const nlohmann::json estimates = nlohmann::json::parse(
+#include "runtime/scheme/Estimates.inc"
+  );
+  for (const nlohmann::json &problem : estimates["problems"])
+    if (problem["secret"] == assumption.secret && problem["dimension"] == assumption.dimension &&
+        problem["weight"] == assumption.weight && problem["noise_bits"] == assumption.noiseBits &&
+        problem.contains("attacks")) {
+      const nlohmann::json &attacks = problem["attacks"];
+      return std::min_element(attacks.begin(), attacks.end())->get<double>() -
+             assumption.leakedBits;
+    }
+  return 0;
+}
+
+double gapBoundLeak(std::size_t dimension, std::size_t weight, std::size_t gapBound) {
+  // The number of ways to place the nonzero coefficients so far with the last at each position.
+  std::vector<double> ways(dimension + 1);
+  std::fill_n(ways.begin(), std::min(gapBound, dimension), 1.0);
+  double log2Secrets = 0;
+  for (std::size_t placed = 0; placed < weight; ++placed) {
+    for (std::size_t position = dimension + 1; position-- > 0;) {
+      const auto end = ways.begin() + static_cast<std::ptrdiff_t>(position);
+      *end = std::reduce(end - static_cast<std::ptrdiff_t>(std::min(position, gapBound - 1)), end);
+    }
+    log2Secrets += std::log2(static_cast<double>(dimension - placed) / (placed + 1.0));
+  }
+  // The last gap ends at the dimension itself.
+  return log2Secrets - std::log2(ways[dimension]);
+}
+
+} // namespace luthier

@@ -1,0 +1,113 @@
+#include "runtime/scheme/TableFactors.h"
+
+#include "runtime/support/Error.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <optional>
+
+namespace luthier {
+namespace {
+
+using Table = std::vector<int>;
+
+/// A table in half digits, less its centre. A table that reaches into the padding bit has only one
+/// possible centre; any other takes `preferredCentre`, and `padding` where it has no entry.
+TableFactors::Output centred(const Table &table, std::size_t size, int preferredCentre,
+                             int padding = 0) {
+  const int centre = table.size() > size ? table[0] + table[size] : preferredCentre;
+  Table halves(size, padding);
+  for (std::size_t i = 0; i < std::min(size, table.size()); ++i)
+    halves[i] = 2 * table[i] - centre;
+  return {std::move(halves), centre};
+}
+
+int commonDivisor(const Table &table, int divisor = 0) {
+  return std::accumulate(table.begin(), table.end(), divisor, std::gcd<int, int>);
+}
+
+/// Amplitude in the base costs no noise, so it takes any factor that all multipliers share.
+TableFactors withSmallestMultipliers(TableFactors factors) {
+  int divisor = 0;
+  for (const auto &output : factors.outputs)
+    divisor = commonDivisor(output.multiplier, divisor);
+  for (int &entry : factors.base)
+    entry *= divisor;
+  for (auto &output : factors.outputs)
+    for (int &entry : output.multiplier)
+      entry /= std::max(divisor, 1);
+  return factors;
+}
+
+/// Tables that are all multiples of one: the rotation applies that one itself.
+std::optional<TableFactors> asMultiples(const Tables &tables, std::size_t size) {
+  TableFactors factors{Table(size), {}};
+  bool haveBase = false;
+  for (const Table &table : tables.outputs) {
+    auto [halves, centre] = centred(table, size, 2 * table[0]);
+    Table multiplier(size);
+    if (const auto lead = std::ranges::find_if(halves, std::identity{}); lead != halves.end()) {
+      multiplier[0] = *lead < 0 ? -commonDivisor(halves) : commonDivisor(halves);
+      for (int &entry : halves)
+        entry /= multiplier[0];
+      if (haveBase && halves != factors.base)
+        return std::nullopt;
+      factors.base = halves;
+      haveBase = true;
+    }
+    factors.outputs.push_back({std::move(multiplier), centre});
+  }
+  return factors;
+}
+
+/// The base is a step and the multipliers are the tables' jumps: best for smooth tables.
+TableFactors asJumps(const Tables &tables, std::size_t size) {
+  TableFactors factors{Table(size, 1), {}};
+  for (const Table &table : tables.outputs) {
+    const auto [halves, centre] =
+        centred(table, size, table.front() + table.back(), table.back() - table.front());
+    Table jumps(size);
+    for (std::size_t i = 0; i < size; ++i)
+      jumps[i] = (halves[i] - (i ? halves[i - 1] : -halves.back())) / 2;
+    factors.outputs.push_back({std::move(jumps), centre});
+  }
+  return factors;
+}
+
+/// The base is a single box and the multipliers are the tables themselves: best for rough tables.
+TableFactors asEntries(const Tables &tables, std::size_t size) {
+  TableFactors factors{Table(size), {}};
+  factors.base[0] = 1;
+  for (const Table &table : tables.outputs) {
+    const double mean = std::accumulate(table.begin(), table.end(), 0.0) / std::ssize(table);
+    factors.outputs.push_back(centred(table, size, 2 * static_cast<int>(std::lround(mean))));
+  }
+  return factors;
+}
+
+double totalSquaredNorm(const TableFactors &factors) {
+  double total = 0;
+  for (const auto &output : factors.outputs)
+    for (const double entry : output.multiplier)
+      total += entry * entry;
+  return total;
+}
+
+} // namespace
+
+TableFactors factorTables(const Tables &tables, unsigned digitBits) {
+  for (const Table &table : tables.outputs)
+    if (tables.inputSizes.size() != 1 || table.empty() || !fitsOneRotation(table, digitBits))
+      throw Error("a table of {} entries does not fit one rotation on {}-bit digits", table.size(),
+                  digitBits);
+  const std::size_t size = std::size_t{1} << digitBits;
+  std::vector<TableFactors> candidates;
+  if (auto multiples = asMultiples(tables, size))
+    candidates.push_back(withSmallestMultipliers(*std::move(multiples)));
+  candidates.push_back(withSmallestMultipliers(asJumps(tables, size)));
+  candidates.push_back(withSmallestMultipliers(asEntries(tables, size)));
+  return *std::ranges::min_element(candidates, {}, totalSquaredNorm);
+}
+
+} // namespace luthier

@@ -1,0 +1,293 @@
+// A polynomial modulo X^N + 1 is folded into N/2 complex coefficients modulo X^(N/2) - i, and then
+// split down a factor tree. The outer levels pair whole tiles. The last pass transposes its tiles,
+// so that the levels within a vector pair whole tiles too, each lane with a root of its own.
+#include "runtime/simd/Transform.h"
+
+#include "runtime/support/Error.h"
+
+#include <bit>
+#include <cmath>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/simd/Transform.cpp"
+#include <hwy/foreach_target.h>
+
+#include "runtime/simd/Butterflies-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace luthier::HWY_NAMESPACE {
+namespace {
+
+constexpr int laneLevels = std::countr_zero(lanes);
+constexpr std::size_t maxTiles = Transform::maxDegree / 2 / lanes;
+
+/// Swaps one bit of the lane index with the choice between `a` and `b`.
+template <int Distance, class V>
+HWY_INLINE void exchange(V &a, V &b) {
+  const hn::DFromV<V> tag;
+  const V low = a;
+  if constexpr (Distance == 1) {
+    a = hn::InterleaveLower(tag, low, b);
+    b = hn::InterleaveUpper(tag, low, b);
+  } else if constexpr (Distance == lanes / 2) {
+    a = hn::ConcatLowerLower(tag, b, low);
+    b = hn::ConcatUpperUpper(tag, b, low);
+  } else {
+    a = hn::OddEvenBlocks(hn::SwapAdjacentBlocks(b), low);
+    b = hn::OddEvenBlocks(b, hn::SwapAdjacentBlocks(low));
+  }
+}
+
+HWY_INLINE void transpose(Tile *x) {
+  unrolled<laneLevels>([&](auto level) LUTHIER_INLINE {
+    constexpr int distance = 1 << level;
+    unrolled<lanes>([&](auto i) LUTHIER_INLINE {
+      if constexpr ((i & distance) == 0) {
+        exchange<distance>(x[i].re, x[i + distance].re);
+        exchange<distance>(x[i].im, x[i + distance].im);
+      }
+    });
+  });
+}
+
+HWY_INLINE void prefetch(const Tile *tile) {
+  for (std::size_t line = 0; line < linesPerTile; ++line)
+    __builtin_prefetch(reinterpret_cast<const char *>(tile) + line * cacheLine, 0, 2);
+}
+
+class VectorTransform final : public Transform {
+public:
+  explicit VectorTransform(std::size_t degree)
+      : Transform(degree, 2 * lanes), tree(factorTree(degree / 2, 0.25L)),
+        outerLevels(std::countr_zero(tiles()) - passLevels), laneRoots(degree / 2) {
+    for (std::size_t tile = 0; tile < tiles(); ++tile)
+      for (int level = 0; level < laneLevels; ++level)
+        for (int node = 0; node < 1 << level; node += 2) {
+          const Root root = tree[((tiles() + tile) << level) + node];
+          const std::size_t group = tile / lanes * (lanes / 2) + rootIndex(level, node);
+          laneRoots[group * tileSize() + tile % lanes] = root.real();
+          laneRoots[group * tileSize() + lanes + tile % lanes] = root.imag();
+        }
+  }
+
+  void forwardTorus(const double *torus, MutableSpectra out) const override {
+    forwardScaled(torus, 2.0 / static_cast<double>(degree()), out);
+  }
+
+  void forwardIntegers(const double *integers, MutableSpectra out) const override {
+    forwardScaled(integers, 1, out);
+  }
+
+  void decompose(const double *torus, Gadget gadget, MutableSpectra out) const override {
+    decomposeSigned(torus, 1, gadget, out, out);
+  }
+
+  void inverse(ConstSpectra in, double *torus) const override {
+    backward(in,
+             [=](std::size_t index, Vector x) LUTHIER_INLINE { store(reduce(x), torus + index); });
+  }
+
+  void inverseAdd(ConstSpectra in, double *torus) const override {
+    backward(in, [=](std::size_t index, Vector x) LUTHIER_INLINE {
+      store(reduce(reduce(x) + load(torus + index)), torus + index);
+    });
+  }
+
+  void redecompose(MutableSpectra spectra, std::size_t exponent, Gadget gadget,
+                   ConstSpectra ahead) const override {
+    // With the negated polynomial in front, any rotation is a window of the line.
+    alignas(cacheLine) double line[2 * maxDegree];
+    const std::size_t size = degree();
+    backward(spectra, [&, size](std::size_t index, Vector x) LUTHIER_INLINE {
+      const Vector whole = nearest(x);
+      store(whole - x, line + index);
+      store(x - whole, line + size + index);
+    });
+    decomposeSigned(line + size - exponent % size, exponent & size ? -1 : 1, gadget, spectra,
+                    ahead);
+  }
+
+  void multiply(Product product, ConstSpectra in, ConstSpectra key,
+                MutableSpectra out) const override {
+    const Vector sign = splat(product.conjugate ? -1 : 1);
+    for (std::size_t tile = 0; tile < tiles(); ++tile) {
+      const Tile *digits = tilesAt(in.data + tile * in.tileStride);
+      const Tile *rows = tilesAt(key.data + tile * key.tileStride);
+      for (std::size_t output = 0; output < product.outputs; ++output) {
+        Tile sum = zeroTile();
+        for (std::size_t input = 0; input < product.inputs; ++input)
+          sum = multiplyAdd({digits[input].re, digits[input].im * sign},
+                            rows[input * product.outputs + output], sum);
+        tilesAt(out.data + tile * out.tileStride)[output * product.outputStride] = sum;
+      }
+    }
+  }
+
+private:
+  void forwardScaled(const double *coefficients, double scale, MutableSpectra out) const {
+    forward([=](std::size_t index)
+                LUTHIER_INLINE { return load(coefficients + index) * splat(scale); },
+            out, out);
+  }
+
+  void decomposeSigned(const double *torus, double sign, Gadget gadget, MutableSpectra out,
+                       ConstSpectra ahead) const {
+    const auto base = static_cast<double>(std::uint64_t{1} << gadget.baseBits);
+    forward([=](std::size_t index)
+                LUTHIER_INLINE { return nearest(load(torus + index) * splat(sign * base)); },
+            out, ahead);
+    // Each further digit rounds what the ones before it left over.
+    double weight = sign;
+    for (unsigned level = 1; level < gadget.levels; ++level) {
+      weight *= base;
+      forward(
+          [=](std::size_t index) LUTHIER_INLINE {
+            return nearest(reduce(load(torus + index) * splat(weight)) * splat(base));
+          },
+          out.from(level), ahead.from(level));
+    }
+  }
+
+  /// `coefficients(index)` gives the vector of coefficients from `index` on.
+  template <class Coefficients>
+  HWY_INLINE void forward(const Coefficients &coefficients, MutableSpectra out,
+                          ConstSpectra ahead) const {
+    Tile work[maxTiles];
+    const std::size_t half = degree() / 2, count = tiles();
+    const int first = firstPassLevels(outerLevels);
+    withConstant<0, passLevels>(first, [&](auto levels) LUTHIER_INLINE {
+      pass<levels, false>(
+          count, Subtree<levels>(tree.data(), 1),
+          [&](std::size_t tile) LUTHIER_INLINE {
+            return Tile{coefficients(tile * lanes), coefficients(half + tile * lanes)};
+          },
+          writer(work));
+    });
+    if (first < outerLevels)
+      middlePasses<false>(work, first);
+    forwardLeaves(work, out, ahead);
+  }
+
+  /// `take(index, vector)` gets the coefficients from `index` on, not yet reduced.
+  template <class Take>
+  HWY_INLINE void backward(ConstSpectra in, const Take &take) const {
+    Tile work[maxTiles];
+    const std::size_t half = degree() / 2, count = tiles();
+    const int first = firstPassLevels(outerLevels);
+    inverseLeaves(in, work);
+    if (first < outerLevels)
+      middlePasses<true>(work, first);
+    withConstant<0, passLevels>(first, [&](auto levels) LUTHIER_INLINE {
+      pass<levels, true>(count, Subtree<levels>(tree.data(), 1), reader(work),
+                         [&](std::size_t tile, Tile x) LUTHIER_INLINE {
+                           take(tile * lanes, x.re);
+                           take(half + tile * lanes, x.im);
+                         });
+    });
+  }
+
+  /// The outer levels from `depth` on.
+  template <bool Inverse>
+  void middlePasses(Tile *work, int depth) const {
+    const int taken = firstPassLevels(outerLevels - depth);
+    const bool more = depth + taken < outerLevels;
+    if (Inverse && more)
+      middlePasses<Inverse>(work, depth + taken);
+    const std::size_t nodes = std::size_t{1} << depth, size = tiles() >> depth;
+    withConstant<1, passLevels>(taken, [&](auto levels) LUTHIER_INLINE {
+      for (std::size_t node = 0; node < nodes; ++node)
+        pass<levels, Inverse>(size, Subtree<levels>(tree.data(), nodes + node),
+                              reader(work + node * size), writer(work + node * size));
+    });
+    if (!Inverse && more)
+      middlePasses<Inverse>(work, depth + taken);
+  }
+
+  template <bool Inverse>
+  HWY_INLINE void laneButterflies(Tile *x, const Tile *roots) const {
+    unrolled<passSize / lanes>([&](auto group) LUTHIER_INLINE {
+      Tile *square = x + group * lanes;
+      if constexpr (!Inverse)
+        transpose(square);
+      if constexpr (laneLevels > 0)
+        butterflies<laneLevels, Inverse>(square, [&](int level, int node) LUTHIER_INLINE {
+          return roots[group * (lanes / 2) + rootIndex(level, node)];
+        });
+      if constexpr (Inverse)
+        transpose(square);
+    });
+  }
+
+  HWY_NOINLINE void forwardLeaves(const Tile *work, MutableSpectra out, ConstSpectra ahead) const {
+    const std::size_t leaves = tiles() / passSize, stride = out.tileStride / tileSize();
+    const Root *roots = tree.data();
+    const Tile *perLane = tilesAt(laneRoots.data()), *next = tilesAt(ahead.data);
+    Tile *target = tilesAt(out.data);
+    for (std::size_t leaf = 0; leaf < leaves; ++leaf) {
+      Tile x[passSize];
+      unrolled<passSize>([&](auto i) LUTHIER_INLINE {
+        x[i] = work[leaf * passSize + i];
+        prefetch(next);
+        next += stride;
+      });
+      butterflies<passLevels, false>(x, Subtree<passLevels>(roots, leaves + leaf));
+      laneButterflies<false>(x, perLane + leaf * passSize / 2);
+      unrolled<passSize>([&](auto i) LUTHIER_INLINE {
+        *target = x[i];
+        target += stride;
+      });
+    }
+  }
+
+  HWY_NOINLINE void inverseLeaves(ConstSpectra in, Tile *work) const {
+    const std::size_t leaves = tiles() / passSize, stride = in.tileStride / tileSize();
+    const Root *roots = tree.data();
+    const Tile *perLane = tilesAt(laneRoots.data()), *source = tilesAt(in.data);
+    for (std::size_t leaf = 0; leaf < leaves; ++leaf) {
+      Tile x[passSize];
+      unrolled<passSize>([&](auto i) LUTHIER_INLINE {
+        x[i] = *source;
+        source += stride;
+      });
+      laneButterflies<true>(x, perLane + leaf * passSize / 2);
+      butterflies<passLevels, true>(x, Subtree<passLevels>(roots, leaves + leaf));
+      unrolled<passSize>([&](auto i) LUTHIER_INLINE { work[leaf * passSize + i] = x[i]; });
+    }
+  }
+
+  std::vector<Root> tree;
+  /// The levels above the last pass.
+  int outerLevels;
+  /// For each group of `lanes` tiles, the roots below them, as `rootIndex` orders them.
+  Buffer<double> laneRoots;
+};
+
+} // namespace
+
+const Transform &cachedTransform(std::size_t degree) {
+  static std::mutex mutex;
+  static std::map<std::size_t, VectorTransform> cache;
+  const std::scoped_lock lock(mutex);
+  return cache.try_emplace(degree, degree).first->second;
+}
+
+} // namespace luthier::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace luthier {
+
+HWY_EXPORT(cachedTransform);
+
+const Transform &Transform::forDegree(std::size_t degree) {
+  if (!std::has_single_bit(degree) || degree < minDegree || degree > maxDegree)
+    throw Error("a ring's degree must be a power of two from {} to {}, not {}", minDegree,
+                maxDegree, degree);
+  return HWY_DYNAMIC_DISPATCH(cachedTransform)(degree);
+}
+
+} // namespace luthier
+#endif
