@@ -1,0 +1,67 @@
+#pragma once
+
+#include "runtime/core/SecretKey.h"
+#include "runtime/engine/StoredColumn.h"
+#include "runtime/files/Container.h"
+#include "runtime/files/Heading.h"
+
+#include <span>
+#include <vector>
+
+namespace luthier {
+
+/// The bytes of each column of one chunk.
+using EncryptedColumns = std::vector<std::vector<std::byte>>;
+
+/// What a ciphertext file says about itself.
+struct CiphertextLayout {
+  KeyIdentity key;
+  std::vector<Heading> headings;
+  /// One for each heading.
+  std::vector<ColumnFormat> formats;
+  std::uint64_t rows = 0;
+
+  std::uint64_t chunks() const { return rows / chunkRows + (rows % chunkRows != 0); }
+  std::size_t rowsOf(std::uint64_t chunk) const;
+  /// The exact size of the file.
+  std::uint64_t fileBytes() const;
+};
+
+/// Writes chunk after chunk, without knowing how many will come.
+class CiphertextWriter {
+public:
+  CiphertextWriter(OutputFile &file, const KeyIdentity &key, std::vector<Heading> headings,
+                   std::vector<ColumnFormat> formats);
+
+  /// Only the last chunk may have fewer than `chunkRows` rows.
+  void append(const EncryptedColumns &columns, std::size_t rows);
+  void commit();
+
+private:
+  OutputFile &file;
+  CiphertextLayout layout;
+  ContainerWriter container;
+};
+
+/// Opening checks the header and the file's size. Each chunk is checked when it is read.
+class CiphertextFile {
+public:
+  explicit CiphertextFile(const Path &path);
+
+  const std::string &name() const { return file.name(); }
+  const CiphertextLayout &layout() const { return contents; }
+
+  /// May be called from several threads at once.
+  std::vector<std::byte> read(std::uint64_t chunk, std::size_t column) const;
+  EncryptedColumns read(std::uint64_t chunk) const;
+  /// Checks every chunk now.
+  void verify() const;
+
+private:
+  ContainerReader file;
+  CiphertextLayout contents;
+  std::uint64_t firstChunk;
+  std::vector<std::uint64_t> fullChunkOffsets, shortChunkOffsets;
+};
+
+} // namespace luthier

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace luthier {
+
+inline constexpr std::size_t maxNameBytes = 1024;
+inline constexpr unsigned maxColumnWidth = 64;
+
+/// A column's name and type, as programs, ciphertext files and CSV files share them.
+struct Heading {
+  std::string name;
+  /// False where the name was made up from the column's position.
+  bool isNamed;
+  unsigned width;
+  bool isSigned;
+  bool operator==(const Heading &) const = default;
+
+  /// Throws unless the name and the width are within the limits.
+  void validate() const;
+  std::uint64_t mask() const { return ~std::uint64_t{0} >> (maxColumnWidth - width); }
+  /// Such as "signed 8-bit".
+  std::string type() const;
+};
+
+struct Signature {
+  std::vector<Heading> arguments, results;
+  bool operator==(const Signature &) const = default;
+};
+
+/// Clear values: a vector for each column, with each value in the low bits of its word.
+using ClearColumns = std::vector<std::vector<std::uint64_t>>;
+
+} // namespace luthier
