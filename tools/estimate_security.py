@@ -1,10 +1,9 @@
-"""Fills in the attack costs of runtime/scheme/estimates.json. docs/security.md gives the method.
+"""Fills in the attack costs of every estimates.json in the runtime; see docs/security.md.
 
 Run it with a Python that has SageMath. Problems that already have costs are left alone.
 """
 
 import argparse
-import fcntl
 import importlib
 import json
 import math
@@ -13,7 +12,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-ESTIMATES = Path(__file__).resolve().parents[1] / "runtime" / "scheme" / "estimates.json"
+RUNTIME = Path(__file__).resolve().parents[1] / "runtime"
 # Only the ratio of noise to modulus matters, so the noise is fixed and the modulus scaled.
 NOISE_DEVIATION = 4
 # Far out of reach at these sizes, and very slow to estimate.
@@ -25,6 +24,8 @@ Problem = dict[str, Any]
 def lwe_parameters(estimator: Any, problem: Problem) -> Any:
     dimension, weight = problem["dimension"], problem["weight"]
     secrets = {
+        "binary": lambda: estimator.ND.Binary,
+        "ternary": lambda: estimator.ND.Ternary,
         "sparse-binary": lambda: estimator.ND.SparseTernary(weight, 0, dimension),
         "sparse-ternary": lambda: estimator.ND.SparseTernary(
             weight // 2, weight - weight // 2, dimension
@@ -74,20 +75,6 @@ def revision(checkout: Path) -> str:
     return subprocess.check_output(["git", "-C", checkout, "rev-parse", "HEAD"], text=True).strip()
 
 
-def record(problem: Problem, attacks: dict[str, float], revisions: dict[str, str]) -> None:
-    # An estimate takes minutes, so the file is read again in case it has grown meanwhile.
-    with ESTIMATES.open("r+") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        estimates = json.load(file)
-        estimates["revisions"].update(revisions)
-        for entry in estimates["problems"]:
-            if entry == problem:
-                entry["attacks"] = attacks
-        file.seek(0)
-        file.write(json.dumps(estimates, indent=2) + "\n")
-        file.truncate()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lattice_estimator", type=Path, help="checkout of malb/lattice-estimator")
@@ -98,11 +85,14 @@ def main() -> None:
         "malb/lattice-estimator": revision(arguments.lattice_estimator),
         "jdumezy/sparse-key-estimate": revision(arguments.sparse_key),
     }
-    for problem in json.loads(ESTIMATES.read_text())["problems"]:
-        if "attacks" not in problem:
-            attacks = attack_bits(problem)
-            print(problem, attacks, flush=True)
-            record(problem, attacks, revisions)
+    for path in sorted(RUNTIME.rglob("estimates.json")):
+        estimates = json.loads(path.read_text())
+        for problem in estimates["problems"]:
+            if "attacks" not in problem:
+                problem["attacks"] = attack_bits(problem)
+                estimates["revisions"] = revisions
+                path.write_text(json.dumps(estimates, indent=2) + "\n")
+                print(problem, flush=True)
 
 
 if __name__ == "__main__":

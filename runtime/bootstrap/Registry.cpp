@@ -1,14 +1,22 @@
 #include "runtime/bootstrap/Registry.h"
 
-#include "runtime/bootstrap/batched/BatchedScheme.h"
+#include "runtime/bootstrap/Backend.h"
 
 #include <algorithm>
 
 namespace luthier {
+
+// Each family's CMakeLists.txt puts it in this list.
+#define LUTHIER_FAMILY(function) Family function();
+#include "runtime/bootstrap/Families.inc"
+#undef LUTHIER_FAMILY
+
 namespace {
 
 constexpr Family (*families[])() = {
-    batchedFamily,
+#define LUTHIER_FAMILY(function) function,
+#include "runtime/bootstrap/Families.inc"
+#undef LUTHIER_FAMILY
 };
 
 } // namespace

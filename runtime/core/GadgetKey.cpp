@@ -2,30 +2,46 @@
 
 #include "runtime/simd/Torus.h"
 
-#include <cmath>
-
 namespace luthier {
 namespace {
 
-/// A row's weight is 2^-weightBits of the torus.
-unsigned weightBits(Gadget gadget, std::size_t row) {
-  return gadget.baseBits * static_cast<unsigned>(row % gadget.levels + 1);
+/// Room for the spectra of public polynomials, which a thread keeps from one product to the next.
+class Scratch {
+public:
+  MutableSpectra spectra(const Transform &transform, std::size_t count) {
+    if (storage.size() < count * transform.degree())
+      storage = Buffer<double>(count * transform.degree());
+    return {storage.data(), transform.tileSize(), count * transform.tileSize()};
+  }
+
+private:
+  Buffer<double> storage;
+};
+thread_local Scratch digitScratch, productScratch;
+
+/// `decompose(i, digits)` gives the digits of polynomial i.
+template <class Decompose>
+void addGadgetProduct(std::size_t polynomials, const GadgetKey &key, Glwe &sum,
+                      const Decompose &decompose) {
+  const std::size_t count = polynomials * key.gadget.levels;
+  const MutableSpectra digits = digitScratch.spectra(key.rows.transform(), count);
+  for (std::size_t i = 0; i < polynomials; ++i)
+    decompose(i, digits.from(i * key.gadget.levels));
+  key.rows.addProduct(digits, count, key.first, sum);
 }
 
-void addGadgetProduct(const Glwe &input, std::size_t polynomials, const GadgetKey &key, Glwe &sum) {
-  const Transform &transform = key.rows.transform();
-  const std::size_t count = polynomials * key.gadget.levels;
-  Spectra digits = transform.allocate(count);
-  for (std::size_t i = 0; i < polynomials; ++i)
-    transform.decompose(input.polynomial(i).data(), key.gadget, digits.from(i * key.gadget.levels));
-  key.rows.addProduct(digits.from(0), count, key.first, sum);
+auto digitsOf(const Glwe &input, const GadgetKey &key) {
+  return [&](std::size_t i, MutableSpectra digits) {
+    key.rows.transform().decompose(input.polynomial(i).data(), key.gadget, digits);
+  };
 }
 
 } // namespace
 
 void addGadgetMessage(const GlweSecret &source, Gadget gadget, std::size_t row,
                       std::uint64_t factor, std::span<std::uint64_t> body) {
-  const std::uint64_t weight = factor << (64 - weightBits(gadget, row));
+  const std::uint64_t weight =
+      factor * static_cast<std::uint64_t>(0x1p64 * gadget.weight(row % gadget.levels));
   const std::size_t polynomial = row / gadget.levels;
   if (polynomial == source.shape().rank) {
     body[0] += weight;
@@ -38,16 +54,16 @@ void addGadgetMessage(const GlweSecret &source, Gadget gadget, std::size_t row,
 
 Glwe identityRow(GlweShape shape, Gadget gadget, std::size_t row) {
   Glwe identity(shape);
-  identity.polynomial(row / gadget.levels)[0] = std::exp2(-1.0 * weightBits(gadget, row));
+  identity.polynomial(row / gadget.levels)[0] = gadget.weight(row % gadget.levels);
   return identity;
 }
 
-KeyRows::KeyRows(GlweShape shape, std::size_t rows)
+KeyRows::KeyRows(GlweShape shape, std::size_t groupRows, std::size_t groups)
     : dimensions(shape), ring(&Transform::forDegree(shape.degree)),
-      spectra(ring->allocate(rows * shape.polynomials())) {}
+      spectra(ring->allocate(groupRows * shape.polynomials(), groups)) {}
 
-KeyRows::KeyRows(const KeyLayout &layout, const KeyStore &keys)
-    : KeyRows(layout.encryption.shape, layout.rows) {
+KeyRows::KeyRows(const KeyLayout &layout, const KeyStore &keys, std::size_t groups)
+    : KeyRows(layout.encryption.shape, layout.rows / groups, groups) {
   expandKey(layout, keys,
             [this](std::size_t row, const Glwe &ciphertext) { set(row, ciphertext); });
 }
@@ -68,18 +84,26 @@ void KeyRows::subtract(std::size_t row, std::size_t other) {
 
 void KeyRows::addProduct(ConstSpectra digits, std::size_t count, std::size_t first,
                          Glwe &sum) const {
-  Spectra product = ring->allocate(dimensions.polynomials());
-  ring->multiply({count, dimensions.polynomials()}, digits, from(first), product.from(0));
+  const MutableSpectra product = productScratch.spectra(*ring, dimensions.polynomials());
+  ring->multiply({count, dimensions.polynomials()}, digits, from(first), product);
   for (std::size_t i = 0; i < dimensions.polynomials(); ++i)
     ring->inverseAdd(product.from(i), sum.polynomial(i).data());
 }
 
 void addExternalProduct(const Glwe &input, const GadgetKey &rgsw, Glwe &sum) {
-  addGadgetProduct(input, input.shape().polynomials(), rgsw, sum);
+  addGadgetProduct(input.shape().polynomials(), rgsw, sum, digitsOf(input, rgsw));
+}
+
+void rotateIfSet(Glwe &accumulator, std::size_t exponent, const GadgetKey &bit) {
+  addGadgetProduct(accumulator.shape().polynomials(), bit, accumulator,
+                   [&](std::size_t i, MutableSpectra digits) {
+                     bit.rows.transform().decomposeDifference(accumulator.polynomial(i).data(),
+                                                              exponent, bit.gadget, digits);
+                   });
 }
 
 void addKeySwitched(const Glwe &input, const GadgetKey &key, Glwe &sum) {
-  addGadgetProduct(input, input.shape().rank, key, sum);
+  addGadgetProduct(input.shape().rank, key, sum, digitsOf(input, key));
   addRotated(sum.body(), input.body(), 0, 1);
 }
 

@@ -18,9 +18,10 @@ Glwe identityRow(GlweShape shape, Gadget gadget, std::size_t row);
 /// Transformed rows, by which digits are multiplied.
 class KeyRows {
 public:
-  KeyRows(GlweShape shape, std::size_t rows);
+  /// One product may use any run of rows within a group.
+  KeyRows(GlweShape shape, std::size_t groupRows, std::size_t groups = 1);
   /// All the rows of a stored key.
-  KeyRows(const KeyLayout &layout, const KeyStore &keys);
+  KeyRows(const KeyLayout &layout, const KeyStore &keys, std::size_t groups = 1);
 
   /// Different rows may be set from different threads.
   void set(std::size_t row, const Glwe &ciphertext);
@@ -49,6 +50,10 @@ struct GadgetKey {
 
 /// Adds `input` times the message of an RGSW ciphertext to `sum`, with `externalProductVariance`.
 void addExternalProduct(const Glwe &input, const GadgetKey &rgsw, Glwe &sum);
+
+/// Multiplies `accumulator` by X^exponent if the RGSW ciphertext's bit is set, with
+/// `externalProductVariance`.
+void rotateIfSet(Glwe &accumulator, std::size_t exponent, const GadgetKey &bit);
 
 /// Adds `input`, moved to the key's secret, to `sum`, with `keySwitchVariance`.
 void addKeySwitched(const Glwe &input, const GadgetKey &key, Glwe &sum);

@@ -15,7 +15,7 @@ Glwe TableKeySwitch::apply(const Glwe &input) const {
   const std::size_t degree = input.shape().degree;
   // For each row of the key, the signs of the coefficients whose digit selects it.
   Buffer<double> signs(rowCount(gadget) * degree);
-  const double base = std::exp2(gadget.baseBits);
+  const double base = gadget.base();
   for (std::size_t i = 0; i < degree; ++i) {
     double rest = input.polynomial(0)[i];
     for (std::size_t level = 0; level < gadget.levels; ++level) {

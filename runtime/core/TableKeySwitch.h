@@ -19,7 +19,9 @@ public:
   Glwe apply(const Glwe &input) const;
 
 private:
-  static std::size_t magnitudes(Gadget gadget) { return std::size_t{1} << (gadget.baseBits - 1); }
+  static std::size_t magnitudes(Gadget gadget) {
+    return static_cast<std::size_t>(gadget.base() / 2);
+  }
 
   Gadget gadget;
   KeyRows rows;

@@ -9,9 +9,9 @@ namespace {
 
 /// The relative variance that one level of the three transforms behind a product adds, in units of
 /// 2^-106. Measured on the targets without fused multiply-add, which are the worst.
-constexpr double errorPerLevel = 1.55;
+constexpr double errorPerLevel = 1.65;
 
-double digitVariance(Gadget gadget) { return (std::exp2(2.0 * gadget.baseBits) + 2) / 12; }
+double digitVariance(Gadget gadget) { return (gadget.base() * gadget.base() + 2) / 12; }
 
 /// The variance of a sum of digits times independent values of variance one.
 double digitSumVariance(const GadgetProduct &product) {
@@ -55,7 +55,7 @@ double externalProductVariance(Gadget gadget, KeyEncryption key) {
 
 double tableKeySwitchVariance(Gadget gadget, KeyEncryption key) {
   // Each nonzero digit adds one row as it is. Floating-point error is far below the rounding.
-  const double nonzeroDigits = gadget.levels * (1 - std::exp2(-1.0 * gadget.baseBits));
+  const double nonzeroDigits = gadget.levels * (1 - 1 / gadget.base());
   return ringShape.degree * nonzeroDigits * keyVariance(key) +
          ringWeight * roundingVariance(gadget.precision());
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/scheme/Encoding.h"
 
+#include <cmath>
 #include <cstddef>
 
 namespace luthier {
@@ -19,8 +20,14 @@ struct GlweShape {
 
 /// Rounds a torus element to `levels` signed digits of `baseBits` each.
 struct Gadget {
-  unsigned baseBits, levels;
-  constexpr unsigned precision() const { return baseBits * levels; }
+  /// With a single level this may be fractional, to balance rounding against all other noise.
+  double baseBits;
+  unsigned levels;
+
+  constexpr double precision() const { return baseBits * levels; }
+  double base() const { return std::round(std::exp2(baseBits)); }
+  /// What a digit of this level counts for on the torus.
+  double weight(std::size_t level) const { return 1 / std::pow(base(), level + 1); }
 };
 
 /// How a key's ciphertexts are made and stored.

@@ -9,11 +9,24 @@
 
 namespace luthier {
 
-double securityBits(const Assumption &assumption) {
-  static const nlohmann::json estimates = nlohmann::json::parse(
+namespace {
+
+nlohmann::json recordedProblems() {
+  nlohmann::json problems;
+  for (const char *file : {
 #include "runtime/scheme/Estimates.inc"
-  );
-  for (const nlohmann::json &problem : estimates["problems"])
+       }) {
+    const nlohmann::json estimates = nlohmann::json::parse(file);
+    std::ranges::copy(estimates["problems"], std::back_inserter(problems));
+  }
+  return problems;
+}
+
+} // namespace
+
+double securityBits(const Assumption &assumption) {
+  static const nlohmann::json problems = recordedProblems();
+  for (const nlohmann::json &problem : problems)
     if (problem["secret"] == assumption.secret && problem["dimension"] == assumption.dimension &&
         problem["weight"] == assumption.weight && problem["noise_bits"] == assumption.noiseBits &&
         problem.contains("attacks")) {

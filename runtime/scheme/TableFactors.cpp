@@ -61,6 +61,23 @@ std::optional<TableFactors> asMultiples(const Tables &tables, std::size_t size) 
   return factors;
 }
 
+/// Short tables lie side by side in the base, and each multiplier only moves its own to the front.
+std::optional<TableFactors> asNeighbours(const Tables &tables, std::size_t size) {
+  if (tables.outputs.size() * tables.outputs.front().size() > size)
+    return std::nullopt;
+  TableFactors factors;
+  for (const Table &table : tables.outputs) {
+    const std::size_t start = factors.base.size();
+    Table multiplier(size);
+    multiplier[(size - start) % size] = start ? -1 : 1;
+    factors.outputs.push_back({std::move(multiplier), 0});
+    for (const int entry : table)
+      factors.base.push_back(2 * entry);
+  }
+  factors.base.resize(size);
+  return factors;
+}
+
 /// The base is a step and the multipliers are the tables' jumps: best for smooth tables.
 TableFactors asJumps(const Tables &tables, std::size_t size) {
   TableFactors factors{Table(size, 1), {}};
@@ -97,14 +114,18 @@ double totalSquaredNorm(const TableFactors &factors) {
 } // namespace
 
 TableFactors factorTables(const Tables &tables, unsigned digitBits) {
+  if (tables.inputSizes.size() != 1 || tables.outputs.empty())
+    throw Error("a rotation takes one input, and at least one table");
   for (const Table &table : tables.outputs)
-    if (tables.inputSizes.size() != 1 || table.empty() || !fitsOneRotation(table, digitBits))
+    if (table.empty() || !fitsOneRotation(table, digitBits))
       throw Error("a table of {} entries does not fit one rotation on {}-bit digits", table.size(),
                   digitBits);
   const std::size_t size = std::size_t{1} << digitBits;
   std::vector<TableFactors> candidates;
   if (auto multiples = asMultiples(tables, size))
     candidates.push_back(withSmallestMultipliers(*std::move(multiples)));
+  if (auto neighbours = asNeighbours(tables, size))
+    candidates.push_back(*std::move(neighbours));
   candidates.push_back(withSmallestMultipliers(asJumps(tables, size)));
   candidates.push_back(withSmallestMultipliers(asEntries(tables, size)));
   return *std::ranges::min_element(candidates, {}, totalSquaredNorm);

@@ -22,7 +22,15 @@ constexpr std::size_t passSize = std::size_t{1} << passLevels;
 struct Tile {
   Vector re, im;
 };
-constexpr std::size_t linesPerTile = (sizeof(Tile) + cacheLine - 1) / cacheLine;
+
+enum class Cache { first = 3, second = 2 };
+
+template <int Tiles, Cache Level>
+HWY_INLINE void prefetch(const Tile *tiles) {
+#pragma unroll
+  for (std::size_t offset = 0; offset < Tiles * sizeof(Tile); offset += cacheLine)
+    __builtin_prefetch(reinterpret_cast<const char *>(tiles) + offset, 0, static_cast<int>(Level));
+}
 
 HWY_INLINE Tile *tilesAt(double *data) { return reinterpret_cast<Tile *>(data); }
 HWY_INLINE const Tile *tilesAt(const double *data) { return reinterpret_cast<const Tile *>(data); }
@@ -114,17 +122,22 @@ struct Subtree {
 };
 
 /// `Levels` levels on `size` tiles, which `load(index)` gives and `store(index, tile)` takes.
-template <int Levels, bool Inverse, class Roots, class Load, class Store>
-HWY_INLINE void pass(std::size_t size, const Roots &roots, const Load &load, const Store &store) {
+/// `tick` is called between groups, to spread prefetches evenly over the arithmetic.
+template <int Levels, bool Inverse, class Roots, class Load, class Store, class Tick>
+HWY_INLINE void pass(std::size_t size, const Roots &roots, const Load &load, const Store &store,
+                     const Tick &tick) {
   const std::size_t stride = size >> Levels;
   for (std::size_t first = 0; first < stride; ++first) {
     Tile x[1 << Levels];
+    tick();
     unrolled<1 << Levels>([&](auto i) LUTHIER_INLINE { x[i] = load(first + i * stride); });
     if constexpr (Levels > 0)
       butterflies<Levels, Inverse>(x, roots);
     unrolled<1 << Levels>([&](auto i) LUTHIER_INLINE { store(first + i * stride, x[i]); });
   }
 }
+
+HWY_INLINE void idle() {}
 
 HWY_INLINE auto reader(const Tile *tiles, std::size_t stride = 1) {
   return [=](std::size_t index) LUTHIER_INLINE { return tiles[index * stride]; };

@@ -1,6 +1,11 @@
 // Long filters use overlap-save: each block of slots is transformed, multiplied by the transformed
 // taps and transformed back, and the outputs that wrapped around the block are dropped.
+//
+// A point of a block is a run of tiles, one for each input, and a pass treats them all alike.
+// Blocks are transformed where they lie, except for the overlap, which the next block still needs.
 #include "runtime/simd/SlotFilter.h"
+
+#include "runtime/support/Error.h"
 
 #include <algorithm>
 #include <bit>
@@ -15,16 +20,13 @@ HWY_BEFORE_NAMESPACE();
 namespace luthier::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t maxBlockLength = 4096, maxInputs = 16;
-
 /// A cyclic factor tree serves every shorter length too.
 const Root *cyclicTree() {
-  static const std::vector<Root> tree = factorTree(maxBlockLength, 0);
+  static const std::vector<Root> tree = factorTree(4 * SlotFilter::maxOverlap, 0);
   return tree.data();
 }
 
 /// The top of a cyclic tree, where the first root of each level is 1.
-template <int Levels>
 struct CyclicTop {
   template <int Level, int Node>
   HWY_INLINE auto operator()(Constant<Level>, Constant<Node>) const {
@@ -33,40 +35,41 @@ struct CyclicTop {
     else
       return subtree(Level, Node);
   }
-  Subtree<Levels> subtree;
+  Subtree<passLevels> subtree;
 };
 
-/// Walks through memory ahead of its use, a few lines at a time.
+/// Walks through memory ahead of its use, a tile at a time. Loops copy it, to keep it in registers.
 struct Prefetcher {
-  const char *next = nullptr, *end = nullptr;
+  const Tile *next = nullptr, *end = nullptr;
 
-  template <std::size_t Tiles>
   HWY_INLINE void advance() {
-    if (next >= end)
-      return;
-    for (std::size_t line = 0; line < (Tiles * sizeof(Tile) + cacheLine - 1) / cacheLine; ++line)
-      __builtin_prefetch(next + line * cacheLine, 0, 2);
-    next += Tiles * sizeof(Tile);
+    if (next < end)
+      prefetch<1, Cache::second>(next++);
   }
 };
+
+/// How far ahead, in tiles, a pass over a whole block fetches into the first-level cache.
+constexpr std::size_t lookAhead = 2;
 
 /// With `Width` inputs and outputs, or any shape if that is 0.
 template <int Width>
 class TileFilter {
 public:
   TileFilter(const SlotFilter &filter, Tile *slots, const Tile *taps, Tile *scratch)
-      : filter(filter), slots(slots), taps(taps), work(scratch),
-        spectrum(scratch + filter.inputs * streamSize()) {}
+      : filter(filter), slots(slots), taps(taps), overlap(filter.overlap()), saved(scratch),
+        spectrum(scratch + overlap * filter.inputs) {}
 
-  void runDirect() {
-    const auto back = static_cast<std::ptrdiff_t>(filter.stride * inputs());
+  HWY_NOINLINE void runDirect() {
+    const std::size_t back = filter.stride * inputs(), count = filter.taps;
     for (std::size_t slot = filter.slots; slot-- > 0;) {
       Tile *cell = slots + slot * inputs();
-      Tile sums[Width ? Width : maxInputs];
+      prefetch<Width ? Width : 4, Cache::first>(cell - 16 * lookAhead * inputs() -
+                                                (count - 1) * back);
+      Tile sums[Width ? Width : SlotFilter::maxInputs];
       for (std::size_t output = 0; output < outputs(); ++output)
         sums[output] = zeroTile();
       const Tile *source = cell, *entry = taps;
-      for (std::size_t tap = 0; tap < filter.taps; ++tap, source -= back)
+      for (std::size_t tap = 0; tap < count; ++tap, source -= back)
         for (std::size_t input = 0; input < inputs(); ++input)
           for (std::size_t output = 0; output < outputs(); ++output)
             sums[output] = multiplyAdd(source[input], *entry++, sums[output]);
@@ -75,29 +78,30 @@ public:
     }
   }
 
-  void runBlocks(const Tile *nextSlots, const Tile *nextTaps) {
-    const std::size_t halo = filter.halo();
-    std::size_t length = filter.blockLength(), end = filter.slots;
-    const auto blockBefore = [&](const Tile *row, std::size_t last) {
-      const std::size_t first = last - std::min(last, filter.blockLength() - halo);
-      return Prefetcher{reinterpret_cast<const char *>(row + first * inputs() - halo * inputs()),
-                        reinterpret_cast<const char *>(row + last * inputs())};
+  void runBlocks(const Tile *nextTaps) {
+    std::size_t end = filter.slots;
+    const auto prefetchBlock = [&] {
+      const Tile *last = slots + end * inputs() - (end == filter.slots ? 0 : overlap * inputs());
+      const Tile *first =
+          slots + (end - std::min(end, 3 * overlap)) * inputs() - overlap * inputs();
+      ahead =
+          end ? Prefetcher{first, last} : Prefetcher{nextTaps, nextTaps + filter.taps * entries()};
     };
-    ahead = blockBefore(slots, end);
+    prefetchBlock();
     transformTaps();
     // From the top down, so that no block overwrites what a later one reads.
+    while (end >= 3 * overlap) {
+      end -= 3 * overlap;
+      prefetchBlock();
+      filterBlock<4>(slots + end * inputs());
+    }
+    // The first half of the spectrum is that of half the length, but for the scale.
+    for (std::size_t i = 0; end && i < 2 * overlap * entries(); ++i)
+      spectrum[i] = spectrum[i] * splat(2);
     while (end > 0) {
-      for (; length / 2 >= std::max(end + halo, 2 * passSize); length /= 2)
-        // The first half of the spectrum is that of half the length, but for the scale.
-        for (std::size_t i = 0; i < length / 2 * inputs() * outputs(); ++i)
-          spectrum[i] = spectrum[i] * splat(2);
-      const std::size_t count = std::min(end, length - halo);
-      end -= count;
-      ahead = end ? blockBefore(slots, end)
-                  : Prefetcher{reinterpret_cast<const char *>(nextTaps),
-                               reinterpret_cast<const char *>(nextTaps +
-                                                              filter.taps * inputs() * outputs())};
-      filterBlock(slots + end * inputs() - halo * inputs(), length, halo + count);
+      end -= overlap;
+      prefetchBlock();
+      filterBlock<2>(slots + end * inputs());
     }
   }
 
@@ -105,129 +109,147 @@ private:
   HWY_INLINE std::size_t inputs() const { return Width ? Width : filter.inputs; }
   HWY_INLINE std::size_t outputs() const { return Width ? Width : filter.outputs; }
   HWY_INLINE std::size_t outputStride() const { return inputs() / outputs(); }
-  std::size_t streamSize() const { return filter.blockLength() + passSize; }
+  HWY_INLINE std::size_t entries() const { return inputs() * outputs(); }
 
-  /// Leaves the spectrum as [leaf][matrix entry][point of the leaf], in the order of its use.
-  void transformTaps() {
-    const std::size_t entries = inputs() * outputs(), length = filter.blockLength();
-    const std::size_t size = std::max(std::bit_ceil(filter.halo() + 1), 2 * passSize);
-    const Vector scale = splat(1 / static_cast<double>(length));
-    Tile *padded = work + size;
-    for (std::size_t entry = 0; entry < entries; ++entry) {
+  /// The top two levels only meet zeros, so each quarter starts from the taps themselves.
+  HWY_NOINLINE void transformTaps() {
+    const Vector scale = splat(0.25 / static_cast<double>(overlap));
+    const std::size_t size = overlap * entries();
+    Tile *padded = spectrum + 3 * size;
+    if (filter.taps < overlap) {
       std::fill_n(padded, size, zeroTile());
       for (std::size_t tap = 0; tap < filter.taps; ++tap)
-        padded[tap * filter.stride] = taps[tap * entries + entry] * scale;
-      // The levels above `size` only meet zeros, so each subtree starts from the taps themselves.
-      for (std::size_t part = 0; part < length / size; ++part)
-        transformTapsBelow(length / size + part, size, padded, work,
-                           spectrum + part * size * entries + entry * passSize);
+        std::copy_n(taps + tap * entries(), entries(), padded + tap * filter.stride * entries());
     }
+    const Tile *source = filter.taps < overlap ? padded : taps;
+    for (std::size_t quarter = 0; quarter < 4; ++quarter)
+      transformTapsBelow(4 + quarter, overlap, spectrum + quarter * size,
+                         [=](std::size_t i) LUTHIER_INLINE {
+                           prefetch<1, Cache::first>(source + i + lookAhead);
+                           return source[i] * scale;
+                         });
   }
 
-  void transformTapsBelow(std::size_t node, std::size_t size, const Tile *from, Tile *to,
-                          Tile *out) {
-    const std::size_t entries = inputs() * outputs();
-    const int taken = firstPassLevels(std::countr_zero(size) - passLevels);
-    withConstant<1, passLevels>(taken, [&](auto levels) LUTHIER_INLINE {
-      pass<levels, false>(size, Subtree<levels>(tree, node), reader(from), writer(to));
-    });
-    const std::size_t part = size >> taken;
+  template <class Load>
+  void transformTapsBelow(std::size_t node, std::size_t points, Tile *data, const Load &load) {
+    const int taken = firstPassLevels(std::countr_zero(points));
     Prefetcher prefetcher = ahead;
-    for (std::size_t child = 0; child < std::size_t{1} << taken; ++child) {
-      Tile *data = to + child * part, *target = out + child * part * entries;
-      if (part > passSize) {
-        transformTapsBelow((node << taken) + child, part, data, data, target);
-        prefetcher = ahead;
-        continue;
-      }
-      prefetcher.advance<3>();
-      pass<passLevels, false>(passSize, Subtree<passLevels>(tree, (node << taken) + child),
-                              reader(data), writer(target));
+    withConstant<1, passLevels>(taken, [&](auto levels) LUTHIER_INLINE {
+      pass<levels, false>(points * entries(), Subtree<levels>(tree, node), load, writer(data),
+                          [&]() LUTHIER_INLINE { prefetcher.advance(); });
+    });
+    ahead = prefetcher;
+    const std::size_t part = points >> taken;
+    for (std::size_t child = 0; part > 1 && child < std::size_t{1} << taken; ++child)
+      transformTapsBelow((node << taken) + child, part, data + child * part * entries(),
+                         reader(data + child * part * entries()));
+  }
+
+  /// A block of `Overlaps` times the overlap, whose first output is at `first`.
+  template <int Overlaps>
+  HWY_NOINLINE void filterBlock(Tile *first) {
+    constexpr int savedLegs = passSize / Overlaps;
+    const std::size_t points = Overlaps * overlap / passSize, leg = points * inputs();
+    Tile *const block = first - savedLegs * leg, *const side = saved;
+    const auto workingLeg = [=](int index) LUTHIER_INLINE {
+      return (index < savedLegs ? side : block) + index * leg;
+    };
+    const CyclicTop top{{tree, 1}};
+    Prefetcher prefetcher = ahead;
+    for (std::size_t column = 0; column < leg; ++column) {
+      Tile x[passSize];
+      prefetcher.advance();
+      unrolled<passSize>([&](auto i) LUTHIER_INLINE {
+        prefetch<1, Cache::first>(block + i * leg + column + lookAhead);
+        x[i] = block[i * leg + column];
+      });
+      butterflies<passLevels, false>(x, top);
+      unrolled<passSize>([&](auto i) LUTHIER_INLINE { workingLeg(i)[column] = x[i]; });
+    }
+    ahead = prefetcher;
+    for (std::size_t i = 0; i < passSize; ++i)
+      filterBelow(passSize + i, points, workingLeg(i), spectrum + i * points * entries());
+    prefetcher = ahead;
+    for (std::size_t column = 0; column < leg; column += outputStride()) {
+      Tile x[passSize];
+      prefetcher.advance();
+      unrolled<passSize>([&](auto i) LUTHIER_INLINE {
+        prefetch<1, Cache::first>(workingLeg(i) + column + lookAhead);
+        x[i] = workingLeg(i)[column];
+      });
+      butterflies<passLevels, true>(x, top);
+      unrolled<passSize>([&](auto i) LUTHIER_INLINE {
+        if constexpr (i >= savedLegs)
+          block[i * leg + column] = x[i];
+      });
     }
     ahead = prefetcher;
   }
 
-  /// Only the first `used` of the block's slots exist.
-  void filterBlock(Tile *block, std::size_t length, std::size_t used) {
-    const std::size_t halo = filter.halo(), streams = streamSize(), width = inputs();
-    const int taken = firstPassLevels(std::countr_zero(length) - passLevels);
-    withConstant<1, passLevels>(taken, [&](auto levels) LUTHIER_INLINE {
-      const CyclicTop<levels> top{{tree, 1}};
-      for (std::size_t input = 0; input < inputs(); ++input)
-        pass<levels, false>(
-            length, top,
-            [=](std::size_t slot)
-                LUTHIER_INLINE { return slot < used ? block[slot * width + input] : zeroTile(); },
-            writer(work + input * streams));
-    });
-    filterChildren(1, taken, length, 0);
-    withConstant<1, passLevels>(taken, [&](auto levels) LUTHIER_INLINE {
-      const CyclicTop<levels> top{{tree, 1}};
-      for (std::size_t output = 0; output < outputs(); ++output) {
-        Tile *target = block + output * outputStride();
-        pass<levels, true>(length, top, reader(work + output * streams),
-                           [=](std::size_t slot, Tile tile) LUTHIER_INLINE {
-                             if (slot - halo < used - halo)
-                               target[slot * width] = tile;
-                           });
-      }
-    });
-  }
-
-  /// Filters the subtrees `levels` below a node, which holds `size` points from `offset` on.
-  void filterChildren(std::size_t node, int levels, std::size_t size, std::size_t offset) {
-    const std::size_t part = size >> levels, first = node << levels;
-    if (part == passSize) {
-      filterLeaves(first, std::size_t{1} << levels, offset);
+  /// Transforms the points below a node, multiplies them by `matrices` and transforms them back.
+  HWY_NOINLINE void filterBelow(std::size_t node, std::size_t points, Tile *data,
+                                const Tile *matrices) {
+    const int total = std::countr_zero(points);
+    if (total <= passLevels) {
+      withConstant<1, passLevels>(total, [&](auto levels) LUTHIER_INLINE {
+        filterLeaves<levels>(node, 1, data, matrices);
+      });
       return;
     }
-    const int taken = firstPassLevels(std::countr_zero(part) - passLevels);
-    for (std::size_t child = 0; child < std::size_t{1} << levels; ++child) {
-      innerPass<false>(first + child, taken, part, offset + child * part, inputs());
-      filterChildren(first + child, taken, part, offset + child * part);
-      innerPass<true>(first + child, taken, part, offset + child * part, outputs());
-    }
+    const int taken = firstPassLevels(total - passLevels);
+    const std::size_t part = points >> taken, children = std::size_t{1} << taken;
+    innerPass<false>(node, taken, points * inputs(), data, 1);
+    if (part == passSize)
+      filterLeaves<passLevels>(node << taken, children, data, matrices);
+    else
+      for (std::size_t i = 0; i < children; ++i)
+        filterBelow((node << taken) + i, part, data + i * part * inputs(),
+                    matrices + i * part * entries());
+    innerPass<true>(node, taken, points * outputs(), data, outputStride());
   }
 
   template <bool Inverse>
-  void innerPass(std::size_t node, int taken, std::size_t size, std::size_t offset,
-                 std::size_t count) {
-    const std::size_t streams = streamSize();
-    Tile *data = work + offset;
+  HWY_INLINE void innerPass(std::size_t node, int taken, std::size_t size, Tile *data,
+                            std::size_t stride) {
+    Prefetcher prefetcher = ahead;
     withConstant<1, passLevels>(taken, [&](auto levels) LUTHIER_INLINE {
-      const Subtree<levels> roots(tree, node);
-      for (std::size_t stream = 0; stream < count; ++stream, data += streams)
-        pass<levels, Inverse>(size, roots, reader(data), writer(data));
+      pass<levels, Inverse>(size, Subtree<levels>(tree, node), reader(data, stride),
+                            writer(data, stride), [&]() LUTHIER_INLINE { prefetcher.advance(); });
     });
+    ahead = prefetcher;
   }
 
-  void filterLeaves(std::size_t node, std::size_t count, std::size_t offset) {
-    const std::size_t streams = streamSize();
-    const Tile *entry = spectrum + offset * inputs() * outputs();
+  template <int Levels>
+  HWY_NOINLINE void filterLeaves(std::size_t node, std::size_t count, Tile *data,
+                                 const Tile *matrices) {
+    constexpr std::size_t points = 1 << Levels;
     Prefetcher prefetcher = ahead;
-    Tile *data = work + offset;
-    for (std::size_t leaf = 0; leaf < count; ++leaf, data += passSize) {
-      Tile points[Width ? Width : maxInputs][passSize];
-      for (std::size_t input = 0; input < inputs(); ++input) {
-        prefetcher.advance<passSize / 2>();
-        pass<passLevels, false>(passSize, Subtree<passLevels>(tree, node + leaf),
-                                reader(data + input * streams), writer(points[input]));
+    // The products alone would wait for their matrices, so the passes around them fetch those.
+    const Tile *soon = matrices + points * entries() / 2;
+    const auto tick = [&]() LUTHIER_INLINE {
+      prefetcher.advance();
+      prefetch<points * Width / 2, Cache::first>(soon);
+      soon += points * Width / 2;
+    };
+    for (std::size_t leaf = 0; leaf < count; ++leaf) {
+      const Subtree<Levels> roots(tree, node + leaf);
+      Tile *cells = data + leaf * points * inputs();
+      pass<Levels, false>(points * inputs(), roots, reader(cells), writer(cells), tick);
+      for (std::size_t point = 0; point < points; ++point, matrices += entries()) {
+        Tile *cell = cells + point * inputs();
+        Tile sums[Width ? Width : SlotFilter::maxInputs];
+
+        for (std::size_t output = 0; output < outputs(); ++output)
+          sums[output] = cell[0] * matrices[output];
+        for (std::size_t input = 1; input < inputs(); ++input)
+          for (std::size_t output = 0; output < outputs(); ++output)
+            sums[output] =
+                multiplyAdd(cell[input], matrices[input * outputs() + output], sums[output]);
+        for (std::size_t output = 0; output < outputs(); ++output)
+          cell[output * outputStride()] = sums[output];
       }
-      for (std::size_t output = 0; output < outputs(); ++output) {
-        prefetcher.advance<passSize / 2>();
-        const Tile *column = entry + output * passSize;
-        pass<passLevels, true>(
-            passSize, Subtree<passLevels>(tree, node + leaf),
-            [&](std::size_t point) LUTHIER_INLINE {
-              Tile sum = points[0][point] * column[point];
-              for (std::size_t input = 1; input < inputs(); ++input)
-                sum = multiplyAdd(points[input][point],
-                                  column[input * outputs() * passSize + point], sum);
-              return sum;
-            },
-            writer(data + output * streams));
-      }
-      entry += inputs() * outputs() * passSize;
+      pass<Levels, true>(points * outputs(), roots, reader(cells, outputStride()),
+                         writer(cells, outputStride()), tick);
     }
     ahead = prefetcher;
   }
@@ -235,7 +257,8 @@ private:
   const SlotFilter filter;
   Tile *const slots;
   const Tile *const taps;
-  Tile *const work, *const spectrum;
+  const std::size_t overlap;
+  Tile *const saved, *const spectrum;
   const Root *const tree = cyclicTree();
   Prefetcher ahead;
 };
@@ -250,8 +273,7 @@ void filterOneTile(const SlotFilter &filter, MutableSpectra slots, ConstSpectra 
     if (filter.isDirect())
       kernel.runDirect();
     else
-      kernel.runBlocks(tilesAt(slots.data + (tile + 1) * slots.tileStride),
-                       tilesAt(taps.data + (tile + 1) * taps.tileStride));
+      kernel.runBlocks(tilesAt(taps.data + (tile + 1) * taps.tileStride));
   };
   if (filter.inputs == filter.outputs && filter.inputs <= 3)
     withConstant<2, 3>(static_cast<int>(filter.inputs), run);
@@ -267,14 +289,20 @@ namespace luthier {
 
 HWY_EXPORT(filterOneTile);
 
-std::size_t SlotFilter::blockLength() const { return 4 * std::bit_ceil(halo() + 1); }
+std::size_t SlotFilter::overlap() const { return isDirect() ? halo() : std::bit_ceil(halo() + 1); }
 
 std::size_t SlotFilter::scratchSize() const {
-  return isDirect() ? 0 : inputs * (blockLength() + 8) + inputs * outputs * blockLength();
+  return isDirect() ? 0 : overlap() * inputs + blockLength() * inputs * outputs;
 }
 
 void filterTile(const SlotFilter &filter, MutableSpectra slots, ConstSpectra taps, std::size_t tile,
                 double *scratch) {
+  if (filter.outputs < 2 || filter.inputs % filter.outputs ||
+      filter.inputs > SlotFilter::maxInputs ||
+      (!filter.isDirect() &&
+       (filter.overlap() > SlotFilter::maxOverlap || filter.slots % filter.overlap())))
+    throw Error("cannot filter {} slots of {} spectra with {} taps", filter.slots, filter.inputs,
+                filter.taps);
   HWY_DYNAMIC_DISPATCH(filterOneTile)(filter, slots, taps, tile, scratch);
 }
 

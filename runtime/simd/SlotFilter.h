@@ -16,19 +16,22 @@ struct SlotFilter {
 
   /// Longer filters go through a second transform, along the slots.
   static constexpr std::size_t maxDirectTaps = 8;
+  static constexpr std::size_t maxOverlap = 1024, maxInputs = 16;
 
-  /// How far the filter reads before slot 0.
+  /// How far the filter reaches before slot 0.
   std::size_t halo() const { return (taps - 1) * stride; }
   bool isDirect() const { return taps <= maxDirectTaps; }
-  /// Of the transform along the slots: overlap wastes at most a quarter of it.
-  std::size_t blockLength() const;
+  /// How far it reads, though what lies beyond the halo counts for nothing. For a long filter this
+  /// is a power of two, which must divide the slots.
+  std::size_t overlap() const;
+  /// Of the transform along the slots.
+  std::size_t blockLength() const { return 4 * overlap(); }
   /// In tiles.
   std::size_t scratchSize() const;
 };
 
 /// Filters one tile of every slot in place; tiles are independent. `slots` starts at slot 0, after
-/// its halo, and `taps` holds each tap's matrix by rows. Meanwhile it prefetches the following
-/// tile.
+/// its overlap, and `taps` holds each tap's matrix by rows.
 void filterTile(const SlotFilter &filter, MutableSpectra slots, ConstSpectra taps, std::size_t tile,
                 double *scratch);
 

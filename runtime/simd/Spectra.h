@@ -23,24 +23,31 @@ struct SpectraRef {
 using MutableSpectra = SpectraRef<double>;
 using ConstSpectra = SpectraRef<const double>;
 
-/// Owns `count` transformed polynomials.
+/// Owns transformed polynomials, in groups. Those of a group are interleaved, to be used together.
 template <class Memory>
 class BasicSpectra {
 public:
   BasicSpectra() = default;
-  BasicSpectra(std::size_t count, std::size_t degree, std::size_t tileSize)
-      : tileSize(tileSize), tileStride((count | 1) * tileSize), storage((count | 1) * degree) {}
+  BasicSpectra(std::size_t groups, std::size_t groupSize, std::size_t degree, std::size_t tileSize)
+      : groupSize(groupSize), tileSize(tileSize), tileStride(padded(groupSize) * tileSize),
+        groupStride(padded(groupSize) * degree), storage(groups * groupStride) {}
 
+  /// From `index` to the end of its group.
   MutableSpectra from(std::size_t index) {
-    return MutableSpectra{storage.data(), tileSize, tileStride}.from(index);
+    return {storage.data() + offset(index), tileSize, tileStride};
   }
   ConstSpectra from(std::size_t index) const {
-    return ConstSpectra{storage.data(), tileSize, tileStride}.from(index);
+    return {storage.data() + offset(index), tileSize, tileStride};
   }
 
 private:
-  // An odd number of tiles in the stride spreads a polynomial over all cache sets.
-  std::size_t tileSize = 0, tileStride = 0;
+  /// An odd stride spreads one polynomial of a large group over all cache sets.
+  static std::size_t padded(std::size_t count) { return count < 16 ? count : count | 1; }
+  std::size_t offset(std::size_t index) const {
+    return index / groupSize * groupStride + index % groupSize * tileSize;
+  }
+
+  std::size_t groupSize = 1, tileSize = 0, tileStride = 0, groupStride = 0;
   Buffer<double, Memory> storage;
 };
 using Spectra = BasicSpectra<PublicMemory>;

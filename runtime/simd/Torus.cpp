@@ -69,6 +69,35 @@ void addRotatedKernel(double *sum, const double *term, std::size_t size, std::si
   addScaled(sum + shift, term, size - shift, sign * factor);
 }
 
+void multiplySpacedKernel(const double *polynomial, std::size_t size, const int *multiplier,
+                          std::size_t terms, double *product) {
+  // Several sums at once hide the latency of each. A run of them must not straddle the wrap.
+  constexpr std::size_t sums = 8;
+  const std::size_t spacing = size / terms;
+  if (spacing % (sums * lanes) != 0) {
+    std::fill_n(product, size, 0);
+    for (std::size_t term = 0; term < terms; ++term)
+      addRotatedKernel(product, polynomial, size, term * spacing, multiplier[term]);
+    return;
+  }
+  for (std::size_t first = 0; first < size; first += sums * lanes) {
+    Vector sum[sums];
+    std::fill_n(sum, sums, splat(0));
+    for (std::size_t term = 0, shift = 0; term < terms; ++term, shift += spacing) {
+      if (multiplier[term] == 0)
+        continue;
+      const Vector factor = splat(shift > first ? -multiplier[term] : multiplier[term]);
+      const double *source = polynomial + ((first - shift) & (size - 1));
+#pragma unroll
+      for (std::size_t i = 0; i < sums; ++i)
+        sum[i] = hn::MulAdd(load(source + i * lanes), factor, sum[i]);
+    }
+#pragma unroll
+    for (std::size_t i = 0; i < sums; ++i)
+      store(reduce(sum[i]), product + first + i * lanes);
+  }
+}
+
 void scaleKernel(double *coefficients, std::size_t size, double factor) {
   for (std::size_t i = 0; i < size; i += lanes)
     store(reduce(load(coefficients + i) * splat(factor)), coefficients + i);
@@ -124,6 +153,7 @@ HWY_AFTER_NAMESPACE();
 namespace luthier {
 
 HWY_EXPORT(addRotatedKernel);
+HWY_EXPORT(multiplySpacedKernel);
 HWY_EXPORT(scaleKernel);
 HWY_EXPORT(wordsToTorusKernel);
 HWY_EXPORT(splitKernel);
@@ -133,6 +163,12 @@ HWY_EXPORT(gaussianKernel);
 void addRotated(std::span<double> sum, std::span<const double> term, std::size_t exponent,
                 double factor) {
   HWY_DYNAMIC_DISPATCH(addRotatedKernel)(sum.data(), term.data(), sum.size(), exponent, factor);
+}
+
+void multiplySpaced(std::span<const double> polynomial, std::span<const int> multiplier,
+                    std::span<double> product) {
+  HWY_DYNAMIC_DISPATCH(multiplySpacedKernel)(polynomial.data(), polynomial.size(),
+                                             multiplier.data(), multiplier.size(), product.data());
 }
 
 void scaleCoefficients(std::span<double> coefficients, double factor) {

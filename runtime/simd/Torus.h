@@ -12,6 +12,10 @@ namespace luthier {
 void addRotated(std::span<double> sum, std::span<const double> term, std::size_t exponent,
                 double factor);
 
+/// product = polynomial * multiplier(X^(size / multiplier.size())), modulo 1 and X^size + 1.
+void multiplySpaced(std::span<const double> polynomial, std::span<const int> multiplier,
+                    std::span<double> product);
+
 void scaleCoefficients(std::span<double> coefficients, double factor);
 
 void wordsToTorus(std::span<const std::uint64_t> words, std::span<double> torus);

@@ -53,11 +53,6 @@ HWY_INLINE void transpose(Tile *x) {
   });
 }
 
-HWY_INLINE void prefetch(const Tile *tile) {
-  for (std::size_t line = 0; line < linesPerTile; ++line)
-    __builtin_prefetch(reinterpret_cast<const char *>(tile) + line * cacheLine, 0, 2);
-}
-
 class VectorTransform final : public Transform {
 public:
   explicit VectorTransform(std::size_t degree)
@@ -83,6 +78,28 @@ public:
 
   void decompose(const double *torus, Gadget gadget, MutableSpectra out) const override {
     decomposeSigned(torus, 1, gadget, out, out);
+  }
+
+  void decomposeDifference(const double *torus, std::size_t exponent, Gadget gadget,
+                           MutableSpectra out) const override {
+    alignas(cacheLine) double difference[maxDegree];
+    const std::size_t size = degree(), shift = exponent % size;
+    const double sign = exponent & size ? -1 : 1;
+    const auto subtract = [&](std::size_t index, const double *source,
+                              double factor) LUTHIER_INLINE {
+      store(reduce(hn::MulSub(load(source), splat(factor), load(torus + index))),
+            difference + index);
+    };
+    const std::size_t seam = shift / lanes * lanes;
+    for (std::size_t i = 0; i < seam; i += lanes)
+      subtract(i, torus + size - shift + i, -sign);
+    double around[2 * lanes];
+    store(splat(0) - load(torus + size - lanes), around);
+    store(load(torus), around + lanes);
+    subtract(seam, around + lanes - shift % lanes, sign);
+    for (std::size_t i = seam + lanes; i < size; i += lanes)
+      subtract(i, torus + i - shift, sign);
+    decompose(difference, gadget, out);
   }
 
   void inverse(ConstSpectra in, double *torus) const override {
@@ -112,21 +129,37 @@ public:
 
   void multiply(Product product, ConstSpectra in, ConstSpectra key,
                 MutableSpectra out) const override {
-    const Vector sign = splat(product.conjugate ? -1 : 1);
-    for (std::size_t tile = 0; tile < tiles(); ++tile) {
-      const Tile *digits = tilesAt(in.data + tile * in.tileStride);
-      const Tile *rows = tilesAt(key.data + tile * key.tileStride);
-      for (std::size_t output = 0; output < product.outputs; ++output) {
-        Tile sum = zeroTile();
-        for (std::size_t input = 0; input < product.inputs; ++input)
-          sum = multiplyAdd({digits[input].re, digits[input].im * sign},
-                            rows[input * product.outputs + output], sum);
-        tilesAt(out.data + tile * out.tileStride)[output * product.outputStride] = sum;
-      }
-    }
+    withConstant<0, 3>(product.outputs <= 3 ? static_cast<int>(product.outputs) : 0,
+                       [&](auto outputs) LUTHIER_INLINE {
+                         if constexpr (outputs > 0)
+                           multiplyColumns<outputs>(product, in, key, out);
+                         else
+                           for (std::size_t i = 0; i < product.outputs; ++i)
+                             multiplyColumns<1>(product, in, key.from(i),
+                                                out.from(i * product.outputStride));
+                       });
   }
 
 private:
+  template <int Columns>
+  HWY_INLINE void multiplyColumns(Product product, ConstSpectra in, ConstSpectra key,
+                                  MutableSpectra out) const {
+    const Vector sign = splat(product.conjugate ? -1 : 1);
+    for (std::size_t tile = 0, count = tiles(); tile < count; ++tile) {
+      const Tile *digits = tilesAt(in.data + tile * in.tileStride);
+      const Tile *row = tilesAt(key.data + tile * key.tileStride);
+      Tile sums[Columns];
+      unrolled<Columns>([&](auto i) LUTHIER_INLINE { sums[i] = zeroTile(); });
+      for (std::size_t input = 0; input < product.inputs; ++input, row += product.outputs) {
+        const Tile digit{digits[input].re, digits[input].im * sign};
+        unrolled<Columns>([&](auto i)
+                              LUTHIER_INLINE { sums[i] = multiplyAdd(digit, row[i], sums[i]); });
+      }
+      Tile *target = tilesAt(out.data + tile * out.tileStride);
+      unrolled<Columns>([&](auto i) LUTHIER_INLINE { target[i * product.outputStride] = sums[i]; });
+    }
+  }
+
   void forwardScaled(const double *coefficients, double scale, MutableSpectra out) const {
     forward([=](std::size_t index)
                 LUTHIER_INLINE { return load(coefficients + index) * splat(scale); },
@@ -135,7 +168,7 @@ private:
 
   void decomposeSigned(const double *torus, double sign, Gadget gadget, MutableSpectra out,
                        ConstSpectra ahead) const {
-    const auto base = static_cast<double>(std::uint64_t{1} << gadget.baseBits);
+    const double base = gadget.base();
     forward([=](std::size_t index)
                 LUTHIER_INLINE { return nearest(load(torus + index) * splat(sign * base)); },
             out, ahead);
@@ -164,7 +197,7 @@ private:
           [&](std::size_t tile) LUTHIER_INLINE {
             return Tile{coefficients(tile * lanes), coefficients(half + tile * lanes)};
           },
-          writer(work));
+          writer(work), idle);
     });
     if (first < outerLevels)
       middlePasses<false>(work, first);
@@ -181,11 +214,13 @@ private:
     if (first < outerLevels)
       middlePasses<true>(work, first);
     withConstant<0, passLevels>(first, [&](auto levels) LUTHIER_INLINE {
-      pass<levels, true>(count, Subtree<levels>(tree.data(), 1), reader(work),
-                         [&](std::size_t tile, Tile x) LUTHIER_INLINE {
-                           take(tile * lanes, x.re);
-                           take(half + tile * lanes, x.im);
-                         });
+      pass<levels, true>(
+          count, Subtree<levels>(tree.data(), 1), reader(work),
+          [&](std::size_t tile, Tile x) LUTHIER_INLINE {
+            take(tile * lanes, x.re);
+            take(half + tile * lanes, x.im);
+          },
+          idle);
     });
   }
 
@@ -200,7 +235,7 @@ private:
     withConstant<1, passLevels>(taken, [&](auto levels) LUTHIER_INLINE {
       for (std::size_t node = 0; node < nodes; ++node)
         pass<levels, Inverse>(size, Subtree<levels>(tree.data(), nodes + node),
-                              reader(work + node * size), writer(work + node * size));
+                              reader(work + node * size), writer(work + node * size), idle);
     });
     if (!Inverse && more)
       middlePasses<Inverse>(work, depth + taken);
@@ -230,7 +265,7 @@ private:
       Tile x[passSize];
       unrolled<passSize>([&](auto i) LUTHIER_INLINE {
         x[i] = work[leaf * passSize + i];
-        prefetch(next);
+        prefetch<1, Cache::second>(next);
         next += stride;
       });
       butterflies<passLevels, false>(x, Subtree<passLevels>(roots, leaves + leaf));

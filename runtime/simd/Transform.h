@@ -27,14 +27,18 @@ public:
   std::size_t tiles() const { return polynomialDegree / doublesPerTile; }
 
   template <class Memory = PublicMemory>
-  BasicSpectra<Memory> allocate(std::size_t count) const {
-    return {count, polynomialDegree, doublesPerTile};
+  BasicSpectra<Memory> allocate(std::size_t groupSize, std::size_t groups = 1) const {
+    return {groups, groupSize, polynomialDegree, doublesPerTile};
   }
 
   virtual void forwardTorus(const double *torus, MutableSpectra out) const = 0;
   virtual void forwardIntegers(const double *integers, MutableSpectra out) const = 0;
   /// Transforms the `gadget.levels` signed digits of `torus`, the most significant first.
   virtual void decompose(const double *torus, Gadget gadget, MutableSpectra out) const = 0;
+
+  /// Decomposes (X^exponent - 1) * torus.
+  virtual void decomposeDifference(const double *torus, std::size_t exponent, Gadget gadget,
+                                   MutableSpectra out) const = 0;
 
   /// Reduces the result modulo 1.
   virtual void inverse(ConstSpectra in, double *torus) const = 0;

@@ -11,7 +11,7 @@ namespace luthier {
 BatchedRotator::BatchedRotator(const BatchedParameters &parameters, const KeyStore &keys)
     : shape(parameters.accumulator), filters(parameters.filters()), keys(parameters, keys),
       array(shape, parameters.gadget, chunkRows,
-            std::ranges::max(filters, {}, &SlotFilter::halo).halo()) {}
+            std::ranges::max(filters, {}, &SlotFilter::overlap).overlap()) {}
 
 void BatchedRotator::rotate(const Glwe &phases, std::size_t count, const TestPolynomials &tests,
                             const Progress &progress) {

@@ -88,8 +88,8 @@ Family batchedFamily() {
     family.push_back(std::make_unique<BatchedScheme>(
         BatchedParameters{4, secret, accumulator, gadget, std::move(shiftPlan)}));
   };
-  add({22, 1}, {7});
-  add({22, 1}, {4, 3});
+  add({21.5, 1}, {7});
+  add({22.5, 1}, {4, 3});
   add({23, 1}, {2, 2, 2, 1});
   add({23, 1}, {1, 1, 1, 1, 1, 1, 1});
   return family;

@@ -5,3 +5,4 @@ target_sources(LuthierBootstrap PRIVATE
   BatchedScheme.cpp
   SlotArray.cpp
   SparseSecret.cpp)
+luthier_register_family(batchedFamily)

@@ -12,7 +12,7 @@ namespace luthier {
 /// which `shift` turns back into accumulators.
 class SlotArray {
 public:
-  /// `halo` is the longest reach of any filter that will be used.
+  /// `halo` is the longest overlap of any filter that will be used.
   SlotArray(GlweShape shape, Gadget gadget, std::size_t slots, std::size_t halo);
 
   /// Different slots may be loaded from different threads.

@@ -1,5 +1,7 @@
 #include "runtime/bootstrap/rotation/RotationEvaluator.h"
 
+#include "runtime/simd/Torus.h"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -101,14 +103,17 @@ Glwe RotationEvaluator::encryptedTest(std::span<const Glwe *const> choices, std:
 std::vector<Glwe> RotationEvaluator::applyMultipliers(const TableFactors &factors,
                                                       const Glwe &accumulator) const {
   const Glwe wide = accumulator.reshape(ringShape);
-  const std::size_t boxWidth = ringShape.degree >> scheme.digitBits();
+
   std::vector<Glwe> outputs;
   for (const auto &[multiplier, centre] : factors.outputs) {
     Glwe &output = outputs.emplace_back(ringShape);
-    output.body()[0] = std::remainder(halfDigits(centre), 1);
-    for (std::size_t box = 0; box < multiplier.size(); ++box)
-      if (multiplier[box] != 0)
-        output.add(wide, multiplier[box], static_cast<std::ptrdiff_t>(box * boxWidth));
+    multiplySpaced(wide.polynomial(0), multiplier, output.polynomial(0));
+    // Packing keeps only the constant coefficient.
+    const std::span<const double> body = wide.body();
+    double constant = halfDigits(centre) + multiplier[0] * body[0];
+    for (std::size_t box = 1; box < multiplier.size(); ++box)
+      constant -= multiplier[box] * body[body.size() - box * body.size() / multiplier.size()];
+    output.body()[0] = constant - std::rint(constant);
   }
   return outputs;
 }

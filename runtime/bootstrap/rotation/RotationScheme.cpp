@@ -74,11 +74,11 @@ std::unique_ptr<Evaluator> RotationScheme::load(const KeyStore &keys) const {
 }
 
 double RotationScheme::log2RotationFailure(double inputVariance, double switchVariance,
-                                           double roundings) const {
+                                           double roundings, double weight) const {
   // The body is floored at the edge of a box, so its own rounding moves no decision.
   return log2TailBound(std::exp2(-1.0 - modulusBits()),
                        inputVariance + packingVariance() + switchVariance, roundings,
-                       0.5 / static_cast<double>(accumulatorShape().degree));
+                       weight / 2 / static_cast<double>(accumulatorShape().degree));
 }
 
 } // namespace luthier

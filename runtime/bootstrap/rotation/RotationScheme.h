@@ -32,8 +32,9 @@ public:
 
 protected:
   /// For a rotator whose key switch adds `switchVariance`, and whose modulus switch rounds this
-  /// many mask coefficients that the secret weighs by one.
-  double log2RotationFailure(double inputVariance, double switchVariance, double roundings) const;
+  /// many mask coefficients, each of which counts `weight` times.
+  double log2RotationFailure(double inputVariance, double switchVariance, double roundings,
+                             double weight = 1) const;
 };
 
 } // namespace luthier

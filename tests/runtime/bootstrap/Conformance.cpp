@@ -18,7 +18,7 @@ void Conformance::checkStage(std::size_t rows, double slack) {
   addLookup({size}, 0, {randomTable(size, bits)});
   addLookup({size}, -3,
             {randomTable(size, bits), randomTable(size, bits / 2), randomTable(size, 1)});
-  addLookup({size - 1}, 1, {randomTable(size - 1, 1)});
+  addLookup({size / 2}, 1, {randomTable(size / 2, bits), randomTable(size / 2, bits)});
   if (scheme.tableBits() == bits) {
     std::vector<int> carry(2 * size), excess(2 * size);
     std::fill(carry.begin() + size, carry.end(), 1);

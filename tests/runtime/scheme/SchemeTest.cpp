@@ -128,6 +128,7 @@ TEST(TableFactors, ChooseTheQuietestForm) {
   };
   EXPECT_EQ(norms({{3, 0, 2, 1}}), std::vector<double>{1});
   EXPECT_EQ(norms({{0, 0, 0, 0, 1, 1, 1}, {0, 0, 0, 0, -4, -4, -4}}), (std::vector<double>{1, 16}));
+  EXPECT_EQ(norms({{0, 3}, {2, 0}}), (std::vector<double>{1, 1}));
   EXPECT_EQ(norms({{0, 0, 3, 3}, {0, 3, 3, 3}}), (std::vector<double>{1, 1}));
   EXPECT_EQ(norms({{0, 1, 0, 0}, {0, 0, 1, 0}}), (std::vector<double>{1, 1}));
 }

@@ -15,16 +15,16 @@ TEST_P(SlotFilterTest, MatchesItsDefinition) {
   const std::size_t lanes = tileSize / 2;
   for (const SlotFilter filter : std::initializer_list<SlotFilter>{{2048, 128, 1, 3, 3},
                                                                    {2048, 103, 1, 2, 2},
-                                                                   {700, 129, 1, 4, 2},
-                                                                   {1100, 300, 1, 2, 2},
-                                                                   {300, 16, 1, 3, 3},
-                                                                   {500, 9, 16, 2, 2},
+                                                                   {512, 129, 1, 4, 2},
+                                                                   {2048, 300, 1, 2, 2},
+                                                                   {256, 16, 1, 3, 3},
+                                                                   {1024, 9, 16, 2, 2},
                                                                    {64, 50, 1, 3, 3},
                                                                    {300, 8, 16, 3, 3},
                                                                    {100, 4, 4, 6, 3},
                                                                    {100, 2, 64, 2, 2}}) {
     SCOPED_TRACE(testing::Message() << filter.taps << " taps on " << filter.slots << " slots");
-    const std::size_t halo = filter.halo(), cells = (halo + filter.slots) * filter.inputs;
+    const std::size_t halo = filter.overlap(), cells = (halo + filter.slots) * filter.inputs;
     const std::size_t entries = filter.taps * filter.inputs * filter.outputs;
     const Polynomial before = randomTorus(cells * tileSize, random);
     Buffer<double> slots(before.size()), taps(entries * tileSize);

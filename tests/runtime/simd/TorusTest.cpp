@@ -24,6 +24,23 @@ TEST_P(TorusTest, AddsEveryRotation) {
   }
 }
 
+TEST_P(TorusTest, MultipliesBySpacedPolynomials) {
+  std::mt19937_64 random(16);
+  constexpr std::size_t size = 512;
+  for (const std::size_t terms : {1, 4, 8, 64, 256}) {
+    const Polynomial polynomial = randomTorus(size, random);
+    std::vector<int> multiplier(terms);
+    Polynomial product = polynomial, expected(size);
+    for (std::size_t term = 0; term < terms; ++term) {
+      multiplier[term] = static_cast<int>(random() % 7) - 3;
+      addRotated(expected, polynomial, term * size / terms, multiplier[term]);
+    }
+    multiplySpaced(polynomial, multiplier, product);
+    for (std::size_t i = 0; i < size; ++i)
+      ASSERT_NEAR(torusDistance(product[i], expected[i]), 0, 1e-13) << terms;
+  }
+}
+
 TEST_P(TorusTest, NoiseIsGaussian) {
   std::mt19937_64 random(6);
   constexpr std::size_t count = 1 << 18;

@@ -17,7 +17,7 @@ Polynomial exactGadgetProduct(Polynomial input, Gadget gadget,
   std::vector<std::uint64_t> sum(input.size()), digits(input.size()), row(input.size());
   for (unsigned level = 0; level < gadget.levels; ++level) {
     for (std::size_t i = 0; i < input.size(); ++i) {
-      input[i] = std::ldexp(input[i], static_cast<int>(gadget.baseBits));
+      input[i] *= gadget.base();
       digits[i] = std::llrint(input[i]);
       input[i] -= std::rint(input[i]);
       row[i] = toWord(rows[level][i]);
@@ -34,7 +34,7 @@ TEST_P(TransformTest, GadgetProductsMatchTheExactOnesWithinTheFormula) {
   for (std::size_t degree = Transform::minDegree; degree <= Transform::maxDegree; degree *= 2) {
     SCOPED_TRACE(degree);
     const Transform &transform = Transform::forDegree(degree);
-    const Gadget gadget = degree % 3 == 1 ? Gadget{22, 1} : Gadget{12, 3};
+    const Gadget gadget = degree % 3 == 1 ? Gadget{21.5, 1} : Gadget{12, 3};
     const Polynomial input = randomTorus(degree, random);
     std::vector<Polynomial> rows;
     Spectra key = transform.allocate(gadget.levels), digits = transform.allocate(gadget.levels);
@@ -53,7 +53,7 @@ TEST_P(TransformTest, GadgetProductsMatchTheExactOnesWithinTheFormula) {
   }
 }
 
-TEST_P(TransformTest, RedecomposingRotatesBeforeItRounds) {
+TEST_P(TransformTest, FusedRotationsMatchSeparateOnes) {
   std::mt19937_64 random(2);
   constexpr std::size_t degree = 1024;
   constexpr Gadget gadget{10, 2};
@@ -68,7 +68,15 @@ TEST_P(TransformTest, RedecomposingRotatesBeforeItRounds) {
     transform.redecompose(fused.from(0), exponent, gadget, fused.from(0));
     transform.decompose(rotated.data(), gadget, separate.from(0));
     EXPECT_TRUE(
-        std::equal(fused.from(0).data, fused.from(0).data + 3 * degree, separate.from(0).data))
+        std::equal(fused.from(0).data, fused.from(0).data + 2 * degree, separate.from(0).data))
+        << exponent;
+
+    for (std::size_t i = 0; i < degree; ++i)
+      rotated[i] = torusDistance(rotated[i], input[i]);
+    transform.decomposeDifference(input.data(), exponent, gadget, fused.from(0));
+    transform.decompose(rotated.data(), gadget, separate.from(0));
+    EXPECT_TRUE(
+        std::equal(fused.from(0).data, fused.from(0).data + 2 * degree, separate.from(0).data))
         << exponent;
   }
 }
