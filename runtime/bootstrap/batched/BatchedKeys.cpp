@@ -23,24 +23,9 @@ KeyLayout conjugationLayout(const BatchedParameters &parameters) {
           parameters.encryption(), parameters.accumulator.rank * levels};
 }
 
-/// Which RGSW ciphertext is which in the stored key.
-struct StoredTap {
-  std::size_t gap, filter, tap;
-};
-
-std::vector<StoredTap> tapOrder(const BatchedParameters &parameters) {
-  const std::vector<SlotFilter> filters = parameters.filters();
-  std::vector<StoredTap> order;
-  for (std::size_t gap = 0; gap < parameters.secret.gaps(); ++gap)
-    for (std::size_t filter = 0; filter < filters.size(); ++filter)
-      for (std::size_t i = storedTaps(filters[filter]); i > 0; --i)
-        order.push_back({gap, filter, filters[filter].taps - i});
-  return order;
-}
-
 KeyLayout tapLayout(const BatchedParameters &parameters) {
   return {"shifts-" + parameters.name(), parameters.encryption(),
-          tapOrder(parameters).size() * parameters.rgswRows()};
+          BatchedKeys::tapOrder(parameters).size() * parameters.rgswRows()};
 }
 
 KeyRecipe switchRecipe(const SparseSecretParameters &parameters) {
@@ -68,16 +53,10 @@ KeyRecipe tapRecipe(const BatchedParameters &parameters) {
   const KeyLayout layout = tapLayout(parameters);
   return {layout.description(), [=](const SecretKey &key, auto bytes, const Progress &progress) {
             const GlweSecret secret = GlweSecret::ring(key, parameters.accumulator);
-            const SparseSecret sparse = SparseSecret::derive(key, parameters.secret);
-            const std::vector<SlotFilter> filters = parameters.filters();
-            const std::vector<StoredTap> order = tapOrder(parameters);
+            const SecretWords bits = BatchedKeys::tapBits(parameters, key);
             const auto message = [&](std::size_t row, std::span<std::uint64_t> body) {
-              const auto [gap, filter, tap] = order[row / parameters.rgswRows()];
-              const std::uint64_t digit =
-                  sparse.gaps[gap] >> std::countr_zero(filters[filter].stride) &
-                  ((1U << parameters.shiftPlan[filter]) - 1);
               addGadgetMessage(secret, parameters.gadget, row % parameters.rgswRows(),
-                               isEqualInSecret(digit, tap), body);
+                               bits[row / parameters.rgswRows()], body);
             };
             encryptKey(layout, secret, message, bytes, progress);
           }};
@@ -94,11 +73,42 @@ void implyFirstTap(const BatchedParameters &parameters, const SlotFilter &filter
 
 } // namespace
 
-std::vector<KeyRecipe> BatchedKeys::recipes(const BatchedParameters &parameters) {
-  return {tapRecipe(parameters), conjugationRecipe(parameters), switchRecipe(parameters.secret)};
+std::vector<StoredTap> BatchedKeys::tapOrder(const BatchedParameters &parameters) {
+  const std::vector<SlotFilter> filters = parameters.filters();
+  std::vector<StoredTap> order;
+  for (std::size_t gap = 0; gap < parameters.secret.gaps(); ++gap)
+    for (std::size_t filter = 0; filter < filters.size(); ++filter)
+      for (std::size_t i = storedTaps(filters[filter]); i > 0; --i)
+        order.push_back({gap, filter, filters[filter].taps - i});
+  return order;
 }
 
-BatchedKeys::BatchedKeys(const BatchedParameters &parameters, const KeyStore &keys)
+SecretWords BatchedKeys::tapBits(const BatchedParameters &parameters, const SecretKey &key) {
+  const SparseSecret sparse = SparseSecret::derive(key, parameters.secret);
+  const std::vector<SlotFilter> filters = parameters.filters();
+  const std::vector<StoredTap> order = tapOrder(parameters);
+  SecretWords bits(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    const auto [gap, filter, tap] = order[i];
+    const std::uint64_t digit = sparse.gaps[gap] >> std::countr_zero(filters[filter].stride) &
+                                ((1U << parameters.shiftPlan[filter]) - 1);
+    bits[i] = isEqualInSecret(digit, tap);
+  }
+  return bits;
+}
+
+std::vector<KeyRecipe> BatchedKeys::recipes(const BatchedParameters &parameters) {
+  std::vector<KeyRecipe> all = recipesBesideTaps(parameters);
+  all.insert(all.begin(), tapRecipe(parameters));
+  return all;
+}
+
+std::vector<KeyRecipe> BatchedKeys::recipesBesideTaps(const BatchedParameters &parameters) {
+  return {conjugationRecipe(parameters), switchRecipe(parameters.secret)};
+}
+
+BatchedKeys::BatchedKeys(const BatchedParameters &parameters, const KeyStore &keys,
+                         const TapRows &tapRows)
     : toSparse(switchLayout(parameters.secret), parameters.secret.switchGadget, keys),
       conjugation(parameters.accumulator, parameters.rgswRows()) {
   const std::size_t rgswRows = parameters.rgswRows();
@@ -112,10 +122,14 @@ BatchedKeys::BatchedKeys(const BatchedParameters &parameters, const KeyStore &ke
     for (const SlotFilter &filter : filters)
       taps.emplace_back(parameters.accumulator, filter.taps * rgswRows);
   const std::vector<StoredTap> order = tapOrder(parameters);
-  expandKey(tapLayout(parameters), keys, [&](std::size_t row, const Glwe &key) {
+  const auto take = [&](std::size_t row, const Glwe &key) {
     const auto [gap, filter, tap] = order[row / rgswRows];
     taps[gap * filters.size() + filter].set(tap * rgswRows + row % rgswRows, key);
-  });
+  };
+  if (tapRows)
+    tapRows(take);
+  else
+    expandKey(tapLayout(parameters), keys, take);
   parallelFor(taps.size(), [&](std::size_t index) {
     if (const SlotFilter &filter = filters[index % filters.size()]; filter.isDirect())
       implyFirstTap(parameters, filter, taps[index]);

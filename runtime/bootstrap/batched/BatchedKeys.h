@@ -5,10 +5,27 @@
 
 namespace luthier {
 
+/// One RGSW ciphertext of the stored key.
+struct StoredTap {
+  std::size_t gap, filter, tap;
+};
+
+/// Lends `take` each row of each stored tap once, in any order and from any threads. Row r of tap t
+/// is number t * rgswRows() + r, and holds what `addGadgetMessage` adds for that tap's bit.
+using TapRows = std::function<void(const std::function<void(std::size_t row, const Glwe &)> &take)>;
+
 /// The keys of a batched rotation, transformed.
 struct BatchedKeys {
+  static std::vector<StoredTap> tapOrder(const BatchedParameters &parameters);
+  /// What each of those encrypts.
+  static SecretWords tapBits(const BatchedParameters &parameters, const SecretKey &key);
+
   static std::vector<KeyRecipe> recipes(const BatchedParameters &parameters);
-  BatchedKeys(const BatchedParameters &parameters, const KeyStore &keys);
+  static std::vector<KeyRecipe> recipesBesideTaps(const BatchedParameters &parameters);
+
+  /// Without `tapRows`, the taps are in `keys` too.
+  BatchedKeys(const BatchedParameters &parameters, const KeyStore &keys,
+              const TapRows &tapRows = {});
 
   /// From the ring secret to the sparse one.
   TableKeySwitch toSparse;

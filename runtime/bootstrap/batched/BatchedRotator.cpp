@@ -8,8 +8,9 @@
 
 namespace luthier {
 
-BatchedRotator::BatchedRotator(const BatchedParameters &parameters, const KeyStore &keys)
-    : shape(parameters.accumulator), filters(parameters.filters()), keys(parameters, keys),
+BatchedRotator::BatchedRotator(const BatchedParameters &parameters, const KeyStore &keys,
+                               const TapRows &tapRows)
+    : shape(parameters.accumulator), filters(parameters.filters()), keys(parameters, keys, tapRows),
       array(shape, parameters.gadget, chunkRows,
             std::ranges::max(filters, {}, &SlotFilter::overlap).overlap()) {}
 

@@ -13,7 +13,8 @@ namespace luthier {
 /// add up to the degree, so every accumulator ends in its own slot, having wrapped around once.
 class BatchedRotator final : public Rotator {
 public:
-  BatchedRotator(const BatchedParameters &parameters, const KeyStore &keys);
+  BatchedRotator(const BatchedParameters &parameters, const KeyStore &keys,
+                 const TapRows &tapRows = {});
 
   /// The one wrap mirrors them.
   bool wantsReversedTests() const override { return true; }

@@ -32,16 +32,21 @@ double BatchedScheme::log2FailureProbability(double inputVariance) const {
 }
 
 double BatchedScheme::rotationVariance() const {
+  return rotationVariance(keyVariance(parameters.encryption()));
+}
+
+double BatchedScheme::rotationVariance(double tapVariance) const {
   const double rounding = (1 + ringWeight) * roundingVariance(parameters.gadget.precision());
   double gap = 0;
   for (const SlotFilter &filter : parameters.filters()) {
     // An implied tap has the noise and the magnitude of all the others together.
     const std::size_t taps = filter.isDirect() ? 2 * storedTaps(filter) : filter.taps;
-    gap +=
-        rounding + gadgetProductVariance({.gadget = parameters.gadget,
-                                          .polynomials = static_cast<double>(taps * filter.outputs),
-                                          .key = parameters.encryption(),
-                                          .extraLevels = slotLevels(filter)});
+    const GadgetProduct product{.gadget = parameters.gadget,
+                                .polynomials = static_cast<double>(taps * filter.outputs),
+                                .key = parameters.encryption(),
+                                .extraLevels = slotLevels(filter)};
+    gap += rounding + floatingPointVariance(product) +
+           keyNoiseVariance(product) * tapVariance / keyVariance(product.key);
   }
   return static_cast<double>(parameters.secret.gaps()) * gap +
          externalProductVariance(parameters.gadget, parameters.encryption());

@@ -18,6 +18,8 @@ public:
 
   GlweShape accumulatorShape() const override { return parameters.accumulator; }
   double rotationVariance() const override;
+  /// With taps from elsewhere, whose rows have noise of this variance.
+  double rotationVariance(double tapVariance) const;
   double rotationSeconds(std::size_t count) const override;
   std::vector<KeyRecipe> rotatorKeys() const override;
   std::vector<Assumption> rotatorAssumptions() const override;
