@@ -1,0 +1,35 @@
+add_library(LuthierPasses
+  Dialects.cpp
+  Pipelines.cpp
+  analysis/LinearForm.cpp
+  analysis/NoiseAnalysis.cpp
+  analysis/RangeAnalysis.cpp
+  analysis/Retabulation.cpp
+  analysis/Target.cpp
+  frontend/Columns.cpp
+  frontend/Entry.cpp
+  frontend/Interpreter.cpp
+  lowering/BootToLLVM.cpp
+  lowering/Carries.cpp
+  lowering/Circuits.cpp
+  lowering/DigitBuilder.cpp
+  lowering/EncToLut.cpp
+  lowering/Fields.cpp
+  lowering/LutToBoot.cpp
+  transforms/FuseTables.cpp
+  transforms/Lookups.cpp
+  transforms/ManageNoise.cpp
+  transforms/Scalarize.cpp
+  transforms/Schedule.cpp
+  transforms/ShareRotations.cpp)
+target_link_libraries(LuthierPasses PUBLIC LuthierDialects LuthierScheme)
+target_precompile_headers(LuthierPasses PRIVATE ${PROJECT_SOURCE_DIR}/dialects/Mlir.h)
+luthier_tablegen(LuthierPasses Passes.td Passes.h.inc -gen-pass-decls)
+
+# Compiler.h, with the runtime's C interface left open. The tests supply one that works in the clear.
+add_library(LuthierCompilerCore Program.cpp native/NativeCode.cpp native/ObjectCode.cpp)
+target_link_libraries(LuthierCompilerCore PUBLIC LuthierScheme PRIVATE LuthierPasses)
+target_compile_definitions(LuthierCompilerCore PRIVATE LUTHIER_VERSION="${PROJECT_VERSION}")
+
+add_library(LuthierCompiler INTERFACE)
+target_link_libraries(LuthierCompiler INTERFACE LuthierCompilerCore LuthierEngine)

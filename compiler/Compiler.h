@@ -49,7 +49,8 @@ struct Plan {
 /// A parsed and verified program in the `enc` dialect.
 class Program {
 public:
-  /// `fileName` is for diagnostics. An empty `entry` means `@main`, or else the sole public function.
+  /// `fileName` is for diagnostics. An empty `entry` means `@main`, or else the sole public
+  /// function.
   Program(const std::string &source, const std::string &fileName, const std::string &entry);
   Program(Program &&) noexcept;
   ~Program();

@@ -1,0 +1,2 @@
+add_library(LuthierModelSchemes support/ModelScheme.cpp)
+target_link_libraries(LuthierModelSchemes PUBLIC LuthierScheme)

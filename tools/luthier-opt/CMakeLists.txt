@@ -1,0 +1,6 @@
+add_executable(luthier-opt luthier-opt.cpp)
+target_link_libraries(luthier-opt PRIVATE LuthierPasses LuthierBootstrap)
+if(LUTHIER_TESTS)
+  target_link_libraries(luthier-opt PRIVATE LuthierModelSchemes)
+  target_compile_definitions(luthier-opt PRIVATE LUTHIER_MODEL_SCHEMES)
+endif()

@@ -1,0 +1,74 @@
+include "mlir/Pass/PassBase.td"
+
+class FunctionPass<string name> : Pass<name, "::mlir::func::FuncOp">;
+
+def SelectEntryPass : Pass<"enc-select-entry", "::mlir::ModuleOp"> {
+  let summary = "Keep the entry alone, as @main, and refuse what cannot be compiled";
+  let options = [
+    Option<"entry", "entry", "std::string", "",
+           "The entry's name; by default @main, or else the sole public function">
+  ];
+}
+
+def AssignSchemePass : FunctionPass<"assign-scheme"> {
+  let summary = "Record the scheme that drives every later pass";
+  let options = [Option<"scheme", "scheme", "std::string", "", "The scheme's name">];
+  let dependentDialects = ["lut::LutDialect"];
+}
+
+def ScalarizePass : FunctionPass<"enc-scalarize"> {
+  let summary = "Replace each tensor by its elements, in row-major order";
+}
+
+def FuseTablesPass : FunctionPass<"enc-fuse-tables"> {
+  let summary = "Turn the operations that depend on one value into tables, where that is cheaper";
+  let description = [{
+    Both forms are lowered on trial and priced by the scheme, so no second cost model can disagree
+    with the lowering.
+  }];
+  let dependentDialects = ["lut::LutDialect"];
+}
+
+def EncToLutPass : FunctionPass<"enc-to-lut"> {
+  let summary = "Lower scalar integers to digits, sums and lookups";
+  let description = [{
+    Sums stay unreduced until something needs their bits. Range analysis bounds each digit, so a sum
+    that cannot carry needs no lookup.
+  }];
+  let dependentDialects = ["lut::LutDialect"];
+}
+
+def ComposeLookupsPass : FunctionPass<"lut-compose"> {
+  let summary = "Make a lookup of a lookup read the first one's input";
+}
+
+def ShareRotationsPass : FunctionPass<"lut-share-rotations"> {
+  let summary = "Merge lookups of the same input, up to an offset and a scale";
+}
+
+def LinearizePass : FunctionPass<"lut-linearize"> {
+  let summary = "Replace a lookup whose tables are affine by sums";
+}
+
+def ManageNoisePass : FunctionPass<"lut-manage-noise"> {
+  let summary = "Bring every input and result within the scheme's noise budget";
+  let description = [{
+    Coefficients are first folded into tables, which is free. Where noise is still too high, a
+    lookup's output moves to a rotation of its own, or a digit is refreshed.
+  }];
+}
+
+def SchedulePass : FunctionPass<"lut-schedule"> {
+  let summary = "Assign independent lookups and selections to stages that fill whole batches";
+  let options = [Option<"rows", "rows", "uint64_t", "2048", "The number of rows to optimise for">];
+}
+
+def LutToBootPass : Pass<"lut-to-boot", "::mlir::ModuleOp"> {
+  let summary = "Allocate registers, and emit each stage with the sums that feed it";
+  let dependentDialects = ["boot::BootDialect"];
+}
+
+def BootToLLVMPass : Pass<"boot-to-llvm", "::mlir::ModuleOp"> {
+  let summary = "Emit constant descriptors, and one call into the runtime for each step";
+  let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
+}

@@ -1,0 +1,44 @@
+// What a function's scheme allows, and what it charges.
+#pragma once
+
+#include "dialects/lut/Lut.h"
+#include "runtime/scheme/Scheme.h"
+
+namespace luthier {
+
+/// The scheme that `function` names. If there is none, this reports that and returns null.
+const Scheme *schemeOf(mlir::func::FuncOp function);
+/// The same, and also checks that the function is lowered to digits that its scheme can handle.
+const Scheme *schemeOfLowered(mlir::func::FuncOp function);
+
+/// The most values that an input can take and still be looked up in any table.
+inline int64_t digitCapacity(const Scheme &scheme) { return int64_t{1} << scheme.digitBits(); }
+inline int64_t digitModulus(const Scheme &scheme) { return int64_t{1} << scheme.modulusBits(); }
+/// If so, a lookup has one input, which may use the padding bit. If not, it may have several.
+inline bool hasSelections(const Scheme &scheme) { return scheme.tableBits() == scheme.digitBits(); }
+
+/// Whether one lookup can apply any table to digits that take these numbers of values.
+bool takesInputs(const Scheme &scheme, llvm::ArrayRef<unsigned> sizes);
+/// Whether one lookup can apply this table, with the help of the padding bit if need be.
+bool takesTable(const Scheme &scheme, mlir::ValueRange inputs, llvm::ArrayRef<int> table);
+
+std::vector<unsigned> sizesOf(mlir::ValueRange digits);
+Tables tablesOf(lut::LookupOp lookup);
+
+inline bool isBootstrap(mlir::Operation *op) {
+  return mlir::isa_and_present<lut::LookupOp, lut::SelectOp>(op);
+}
+
+/// Gives `place` each lookup and selection, in order, with the first stage that could run it.
+/// `place` returns the stage that does.
+void forEachBootstrap(mlir::func::FuncOp function,
+                      llvm::function_ref<int64_t(mlir::Operation *, int64_t)> place);
+
+/// The lookups and selections of a scheduled function, by stage.
+using Stage = llvm::SmallVector<mlir::Operation *>;
+mlir::FailureOr<std::vector<Stage>> stagesOf(mlir::func::FuncOp function);
+
+/// The price of running `stage` on any number of rows.
+StageCost costOf(const Stage &stage, const Scheme &scheme, size_t rows);
+
+} // namespace luthier

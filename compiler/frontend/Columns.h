@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compiler/Compiler.h"
+#include "dialects/Mlir.h"
+
+namespace luthier {
+
+/// The scalars of a function's arguments or results, all of which must be encrypted.
+std::vector<Column> argumentColumns(mlir::func::FuncOp function);
+std::vector<Column> resultColumns(mlir::func::FuncOp function);
+
+} // namespace luthier

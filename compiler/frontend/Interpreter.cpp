@@ -1,0 +1,85 @@
+#include "compiler/frontend/Interpreter.h"
+
+#include "dialects/enc/Enc.h"
+
+using namespace mlir;
+
+namespace luthier {
+namespace {
+
+/// A function with each scalar given a place in one array, which holds one row at a time.
+class Interpreter {
+public:
+  explicit Interpreter(func::FuncOp function) {
+    for (Value argument : function.getArguments()) {
+      allocate(argument);
+      argumentWidths.resize(cells.size(), enc::widthOf(argument));
+    }
+    for (Operation &op : function.front().without_terminator())
+      load(op);
+    for (Value result : function.front().getTerminator()->getOperands())
+      for (size_t element = 0; element < enc::elementCount(result.getType()); ++element)
+        resultPlaces.push_back(places[result] + element);
+  }
+
+  std::vector<ClearColumn> run(std::span<const ClearColumn> arguments, size_t rows) {
+    std::vector<ClearColumn> results(resultPlaces.size(), ClearColumn(rows));
+    for (size_t row = 0; row < rows; ++row) {
+      for (auto [place, width] : llvm::enumerate(argumentWidths))
+        cells[place] = enc::lowBits(arguments[place][row], width);
+      for (Step &step : steps)
+        execute(step);
+      for (auto [column, place] : llvm::zip_equal(results, resultPlaces))
+        column[row] = cells[place];
+    }
+    return results;
+  }
+
+private:
+  struct Step {
+    enc::Instruction instruction;
+    SmallVector<size_t, 3> operands;
+    size_t result, count;
+  };
+
+  size_t allocate(Value value) {
+    places[value] = cells.size();
+    cells.resize(cells.size() + enc::elementCount(value.getType()));
+    return places[value];
+  }
+
+  void load(Operation &op) {
+    size_t place = allocate(op.getResult(0)), count = cells.size() - place;
+    if (auto constant = dyn_cast<enc::ConstantOp>(op)) {
+      for (size_t element = 0; element < count; ++element)
+        cells[place + element] = constant.getElement(element);
+      return;
+    }
+    auto operands = llvm::map_to_vector<3>(op.getOperands(), [&](Value v) { return places[v]; });
+    steps.push_back({cast<enc::Instruction>(op), operands, place, count});
+  }
+
+  void execute(Step &step) {
+    SmallVector<uint64_t> elements(step.operands.size());
+    for (size_t element = 0; element < step.count; ++element) {
+      for (auto [value, place] : llvm::zip_equal(elements, step.operands))
+        value = cells[place + element];
+      cells[step.result + element] = step.instruction.evaluate(elements);
+    }
+  }
+
+  DenseMap<Value, size_t> places;
+  std::vector<uint64_t> cells;
+  std::vector<unsigned> argumentWidths;
+  std::vector<Step> steps;
+  std::vector<size_t> resultPlaces;
+};
+
+} // namespace
+
+std::vector<ClearColumn> interpret(func::FuncOp function, std::span<const ClearColumn> arguments,
+                                   size_t rows) {
+  return Interpreter(function).run(arguments, rows);
+}
+
+} // namespace luthier

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "dialects/Mlir.h"
+
+#include <span>
+
+namespace luthier {
+
+using ClearColumn = std::vector<uint64_t>;
+
+/// Runs a checked function on unencrypted rows. It uses none of the passes that it is the reference
+/// for, not even the one that expands tensors.
+std::vector<ClearColumn> interpret(mlir::func::FuncOp function,
+                                   std::span<const ClearColumn> arguments, size_t rows);
+
+} // namespace luthier

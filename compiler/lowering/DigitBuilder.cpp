@@ -1,0 +1,201 @@
+#include "compiler/lowering/DigitBuilder.h"
+
+#include <map>
+
+using namespace mlir;
+
+namespace luthier {
+namespace {
+
+/// Removes each input that `table` does not depend on.
+void dropIdleInputs(SmallVector<Value> &inputs, lut::Table &table) {
+  size_t stride = 1;
+  for (size_t place = inputs.size(); place-- > 0;) {
+    size_t size = lut::rangeOf(inputs[place]).size();
+    lut::Table smaller;
+    bool isIdle = true;
+    for (size_t entry = 0; isIdle && entry < table.size(); ++entry) {
+      if (entry / stride % size == 0)
+        smaller.push_back(table[entry]);
+      else
+        isIdle = table[entry] == table[entry - stride];
+    }
+    if (isIdle) {
+      inputs.erase(inputs.begin() + place);
+      table = std::move(smaller);
+    } else {
+      stride *= size;
+    }
+  }
+}
+
+bool isConstant(Value digit) { return lut::rangeOf(digit).size() == 1; }
+
+} // namespace
+
+DigitBuilder::DigitBuilder(Block &block, Location location, const Scheme &scheme)
+    : builder(location.getContext()), location(location), target(scheme) {
+  builder.setInsertionPointToEnd(&block);
+}
+
+Value DigitBuilder::constant(int64_t value) {
+  LinearForm form = {.constant = value};
+  return unique(form.emit(builder, location, {value, value}).getDefiningOp());
+}
+
+Value DigitBuilder::sum(const LinearForm &form, lut::Range range) {
+  if (range.size() == 1)
+    return constant(range.low);
+  if (form.terms.empty())
+    return constant(form.constant);
+  auto [digit, coefficient] = form.terms.front();
+  if (form.terms.size() == 1 && coefficient == 1 && form.constant == 0 &&
+      range.contains(lut::rangeOf(digit)))
+    return digit;
+  return unique(form.emit(builder, location, range).getDefiningOp());
+}
+
+Value DigitBuilder::tabulate(ValueRange inputs, function_ref<int64_t(ArrayRef<int64_t>)> function) {
+  lut::Table table;
+  lut::forEachCombination(inputs, [&](ArrayRef<int64_t> x) { table.push_back(function(x)); });
+  if (std::optional<LinearForm> form = asQuietSum(inputs, table, target.digitBits()))
+    return sum(*form, lut::rangeOf(table));
+  Digits needed = llvm::filter_to_vector(inputs, std::not_fn(isConstant));
+  // Where one lookup is enough an idle input stays, so that all tables of these inputs share it.
+  if (!fitsOneLookup(needed))
+    dropIdleInputs(needed, table);
+  return lookUp(
+      llvm::map_to_vector(packableRuns(needed), [&](ValueRange run) { return pack(run); }), table);
+}
+
+Value DigitBuilder::applyToSum(const LinearForm &form, function_ref<int64_t(int64_t)> function) {
+  lut::Range range = form.range();
+  if (range.size() <= digitModulus(target)) {
+    Value input = sum(form);
+    lut::Table table;
+    lut::forEachCombination(input, [&](ArrayRef<int64_t> x) { table.push_back(function(x[0])); });
+    if (std::optional<LinearForm> affine = asQuietSum(input, table, target.digitBits()))
+      return sum(*affine, lut::rangeOf(table));
+    if (takesTable(target, input, table))
+      return lookUp(input, table);
+  }
+  LinearForm parts = {.constant = form.constant};
+  for (const LinearForm &part : partition(form.terms, digitCapacity(target) - 1))
+    parts.append(part.terms.size() == 1 ? part.terms.front() : Term{sum(part), 1});
+  return tabulate(parts.digits(), [&](ArrayRef<int64_t> x) { return function(parts.evaluate(x)); });
+}
+
+Value DigitBuilder::choose(Value index, ValueRange choices) {
+  if (llvm::all_equal(choices))
+    return choices.front();
+  Digits inputs = {index};
+  llvm::append_range(inputs, choices);
+  int64_t lowest = lut::rangeOf(index).low;
+  if (fitsOneLookup(inputs))
+    return tabulate(inputs, [&](ArrayRef<int64_t> x) { return x[1 + x[0] - lowest]; });
+
+  lut::Range range = lut::rangeOf(choices.front());
+  for (Value choice : choices)
+    range = {std::min(range.low, lut::rangeOf(choice).low),
+             std::max(range.high, lut::rangeOf(choice).high)};
+  if (!hasSelections(target))
+    return chooseByMasking(index, choices, range);
+  return unique(lut::SelectOp::create(builder, location,
+                                      lut::digitType(builder.getContext(), range), index, choices));
+}
+
+Value DigitBuilder::chooseByMasking(Value index, ValueRange choices, lut::Range range) {
+  LinearForm total;
+  int64_t position = lut::rangeOf(index).low;
+  for (Value choice : choices) {
+    int64_t wanted = position++;
+    Value key = index;
+    if (!fitsOneLookup({key, choice})) {
+      key = tabulate(index, [&](ArrayRef<int64_t> x) { return x[0] == wanted; });
+      wanted = 1;
+    }
+    total.add(
+        {tabulate({key, choice}, [&](ArrayRef<int64_t> x) { return x[0] == wanted ? x[1] : 0; }),
+         1});
+  }
+  return sum(total, range);
+}
+
+bool DigitBuilder::fitsOneLookup(ValueRange inputs) const {
+  auto sizes = llvm::map_to_vector(
+      packableRuns(inputs), [](ValueRange run) -> unsigned { return lut::combinationCount(run); });
+  return takesInputs(target, sizes);
+}
+
+SmallVector<LinearForm> DigitBuilder::partition(ArrayRef<Term> terms, int64_t span) {
+  std::multimap<int64_t, Term, std::greater<>> widestFirst;
+  for (Term term : terms)
+    widestFirst.emplace(term.span(), term);
+  SmallVector<LinearForm> parts;
+  for (Term term : llvm::make_second_range(widestFirst)) {
+    auto *part = llvm::find_if(parts, [&](const LinearForm &candidate) {
+      return candidate.range().size() - 1 + term.span() <= span;
+    });
+    (part == parts.end() ? parts.emplace_back() : *part).append(term);
+  }
+  return parts;
+}
+
+SmallVector<ValueRange> DigitBuilder::packableRuns(ValueRange inputs) const {
+  SmallVector<ValueRange> runs;
+  while (!inputs.empty()) {
+    size_t length = 1;
+    while (length < inputs.size() &&
+           lut::combinationCount(inputs.take_back(length + 1)) <= digitCapacity(target))
+      ++length;
+    runs.insert(runs.begin(), inputs.take_back(length));
+    inputs = inputs.drop_back(length);
+  }
+  return runs;
+}
+
+Value DigitBuilder::pack(ValueRange run) {
+  if (run.size() == 1)
+    return run.front();
+  LinearForm packed;
+  int64_t stride = 1;
+  for (Value digit : llvm::reverse(run)) {
+    packed.add({digit, stride});
+    stride *= lut::rangeOf(digit).size();
+  }
+  return sum(packed);
+}
+
+Value DigitBuilder::lookUp(ValueRange inputs, ArrayRef<int> table) {
+  if (llvm::all_equal(table))
+    return constant(table.front());
+  if (takesTable(target, inputs, table))
+    return unique(lut::LookupOp::create(builder, location, inputs, table.vec()));
+  size_t length = lut::combinationCount(inputs.drop_front());
+  Digits choices;
+  for (size_t start = 0; start < table.size(); start += length)
+    choices.push_back(lookUp(inputs.drop_front(), table.slice(start, length)));
+  return choose(inputs.front(), choices);
+}
+
+Value DigitBuilder::unique(Operation *op) {
+  auto [earlier, isNew] = made.insert(op);
+  if (!isNew)
+    op->erase();
+  return (*earlier)->getResult(0);
+}
+
+unsigned DigitBuilder::SameOperation::getHashValue(Operation *op) {
+  return OperationEquivalence::computeHash(op, OperationEquivalence::directHashValue,
+                                           OperationEquivalence::ignoreHashValue,
+                                           OperationEquivalence::IgnoreLocations);
+}
+
+bool DigitBuilder::SameOperation::isEqual(Operation *lhs, Operation *rhs) {
+  auto isKey = [](Operation *op) { return op == getEmptyKey() || op == getTombstoneKey(); };
+  if (lhs == rhs || isKey(lhs) || isKey(rhs))
+    return lhs == rhs;
+  return OperationEquivalence::isEquivalentTo(lhs, rhs, OperationEquivalence::IgnoreLocations);
+}
+
+} // namespace luthier

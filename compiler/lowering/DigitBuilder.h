@@ -1,0 +1,59 @@
+#pragma once
+
+#include "compiler/analysis/LinearForm.h"
+#include "compiler/analysis/Target.h"
+
+namespace luthier {
+
+/// Computes functions of digits with whatever the scheme offers. Each call makes one digit; the
+/// passes that follow merge the lookups that can share a rotation.
+///
+/// A digit is narrow if it takes at most 2^digitBits values.
+class DigitBuilder {
+public:
+  DigitBuilder(mlir::Block &block, mlir::Location location, const Scheme &scheme);
+
+  const Scheme &scheme() const { return target; }
+  void setLocation(mlir::Location next) { location = next; }
+
+  mlir::Value constant(int64_t value);
+  mlir::Value sum(const LinearForm &form) { return sum(form, form.range()); }
+  /// A sum that the caller knows to be within `range`, modulo the digit modulus.
+  mlir::Value sum(const LinearForm &form, lut::Range range);
+
+  /// Any function of narrow digits. Unless they fit one lookup, its values must be narrow too.
+  mlir::Value tabulate(mlir::ValueRange inputs,
+                       llvm::function_ref<int64_t(llvm::ArrayRef<int64_t>)> function);
+  /// A function of a sum of narrow digits, which may itself be of any size.
+  mlir::Value applyToSum(const LinearForm &form, llvm::function_ref<int64_t(int64_t)> function);
+  /// One of the narrow `choices`, of which there is one for each value of `index`.
+  mlir::Value choose(mlir::Value index, mlir::ValueRange choices);
+
+  bool fitsOneLookup(mlir::ValueRange inputs) const;
+  /// Deals terms into few sums that span at most `span`, the widest first. A term that alone spans
+  /// more has a sum of its own.
+  static llvm::SmallVector<LinearForm> partition(llvm::ArrayRef<Term> terms, int64_t span);
+
+private:
+  using Digits = llvm::SmallVector<mlir::Value>;
+
+  /// Runs of neighbouring inputs that each pack into one narrow digit.
+  llvm::SmallVector<mlir::ValueRange> packableRuns(mlir::ValueRange inputs) const;
+  mlir::Value pack(mlir::ValueRange run);
+  mlir::Value lookUp(mlir::ValueRange inputs, llvm::ArrayRef<int> table);
+  mlir::Value chooseByMasking(mlir::Value index, mlir::ValueRange choices, lut::Range range);
+  /// The result of `op`, or that of an equal operation made earlier.
+  mlir::Value unique(mlir::Operation *op);
+
+  struct SameOperation : llvm::DenseMapInfo<mlir::Operation *> {
+    static unsigned getHashValue(mlir::Operation *op);
+    static bool isEqual(mlir::Operation *lhs, mlir::Operation *rhs);
+  };
+
+  mlir::OpBuilder builder;
+  mlir::Location location;
+  const Scheme &target;
+  llvm::DenseSet<mlir::Operation *, SameOperation> made;
+};
+
+} // namespace luthier

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runtime/support/Error.h"
+
+#include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
+
+namespace mlir {
+class ModuleOp;
+}
+
+namespace luthier {
+
+/// The baseline processor of this architecture. The code only makes calls, so it loses nothing.
+llvm::orc::JITTargetMachineBuilder portableTarget();
+
+/// Compiles a module in the LLVM dialect to a relocatable object.
+std::string emitObject(mlir::ModuleOp module);
+
+inline void check(llvm::Error error, const char *action) {
+  if (error)
+    throw Error("cannot {}: {}", action, llvm::toString(std::move(error)));
+}
+
+template <typename T>
+T unwrap(llvm::Expected<T> value, const char *action) {
+  check(value.takeError(), action);
+  return std::move(*value);
+}
+
+} // namespace luthier

@@ -1,0 +1,233 @@
+#include "compiler/Passes.h"
+#include "compiler/analysis/NoiseAnalysis.h"
+#include "compiler/transforms/Lookups.h"
+
+#include <numeric>
+
+using namespace mlir;
+
+namespace luthier {
+
+#define GEN_PASS_DEF_MANAGENOISEPASS
+#include "compiler/Passes.h.inc"
+
+namespace {
+
+lut::Table scaled(ArrayRef<int> table, int64_t scale) {
+  lut::Table result;
+  for (int entry : table)
+    result.push_back(entry * scale);
+  return result;
+}
+
+/// A lookup with one output has the same noise whatever its table, so a factor that all its uses
+/// share is better applied to the table than to the output.
+void foldCoefficients(lut::LookupOp lookup) {
+  if (lookup.getNumResults() != 1)
+    return;
+  Value output = lookup.getResult(0);
+  int64_t factor = 0;
+  for (OpOperand &use : output.getUses()) {
+    auto sum = dyn_cast<lut::SumOp>(use.getOwner());
+    factor = std::gcd(factor, sum ? sum.getCoefficients()[use.getOperandNumber()] : 1);
+  }
+  if (factor < 2)
+    return;
+  for (OpOperand &use : output.getUses()) {
+    auto sum = cast<lut::SumOp>(use.getOwner());
+    SmallVector<int64_t> coefficients(sum.getCoefficients());
+    coefficients[use.getOperandNumber()] /= factor;
+    sum.setCoefficients(coefficients);
+  }
+  lut::Table table = scaled(lookup.getTable(output), factor);
+  Builder builder(lookup);
+  lookup.setTablesAttr(builder.getArrayAttr(builder.getDenseI32ArrayAttr(table)));
+  output.setType(lut::digitType(builder.getContext(), lut::rangeOf(table)));
+}
+
+/// One sweep over a function, which spends a rotation wherever a digit is read with too much noise.
+///
+/// The cure is always a lookup with one output, the quietest digit there is. It gives a multiple of
+/// some digit beneath the noisy one, either by repeating the table that made that digit or by
+/// refreshing it. In the limit every term of a sum is such a lookup, and the lowering keeps sums
+/// short enough for that to fit.
+class NoiseSweep {
+public:
+  explicit NoiseSweep(const Scheme &scheme)
+      : scheme(scheme), noise(scheme), inputLimit(scheme.maxInputVariance()),
+        resultLimit(scheme.maxResultVariance()),
+        quietVariance(varianceOf(scheme.lookupNoise({{2}, {{0, 1}}}).front())) {}
+
+  /// Returns whether it had to change anything.
+  FailureOr<bool> run(func::FuncOp function) {
+    for (Operation &op : function.front()) {
+      if (isa<lut::SumOp>(op))
+        continue;
+      for (OpOperand &use : op.getOpOperands())
+        if (failed(bringWithin(limitOf(use), use)))
+          return op.emitOpError("reads a digit whose noise no refresh can bring within the budget");
+    }
+    return hasCured;
+  }
+
+private:
+  double limitOf(OpOperand &use) const {
+    if (isa<func::ReturnOp>(use.getOwner()))
+      return resultLimit;
+    // A selection's result must at least be fit to refresh.
+    bool isChoice = isa<lut::SelectOp>(use.getOwner()) && use.getOperandNumber() > 0;
+    return isChoice ? inputLimit - scheme.selectionVariance() : inputLimit;
+  }
+
+  /// A digit, in terms of the quietest atoms that are at hand.
+  struct Reading {
+    LinearForm atoms;
+    /// Every digit on the way that has no cure yet.
+    SmallVector<Term> parts;
+    bool usesCures = false;
+  };
+
+  Reading read(Value digit, Value without = {}) {
+    Reading reading;
+    reading.atoms = expander.expand(digit, [&](Term term) -> std::optional<Term> {
+      if (term.digit == without)
+        return Term{term.digit, 0};
+      std::optional<Term> cure = cureFor(term);
+      if (cure)
+        reading.usesCures = true;
+      reading.parts.push_back(cure.value_or(term));
+      return cure;
+    });
+    return reading;
+  }
+
+  std::optional<Term> cureFor(Term term) {
+    std::optional<Term> best;
+    for (auto [cure, scale] : cures.lookup(term.digit))
+      if (term.coefficient % scale == 0 &&
+          (!best || std::abs(term.coefficient / scale) < std::abs(best->coefficient)))
+        best = Term{cure, term.coefficient / scale};
+    // A cure may have been cured in turn, for a larger coefficient.
+    return best ? cureFor(*best).value_or(*best) : best;
+  }
+
+  /// The digit itself, or a new sum of the same value if it has cures to use.
+  Value materialize(Value digit, const Reading &reading, OpBuilder &builder) {
+    if (!reading.usesCures)
+      return digit;
+    const LinearForm &sum = reading.atoms;
+    if (sum.terms.size() == 1 && sum.terms[0].coefficient == 1 && sum.constant == 0 &&
+        sum.terms[0].digit.getType() == digit.getType())
+      return sum.terms[0].digit;
+    return sum.emit(builder, digit.getLoc(), lut::rangeOf(digit));
+  }
+
+  LogicalResult bringWithin(double limit, OpOperand &use) {
+    OpBuilder builder(use.getOwner());
+    while (true) {
+      Reading reading = read(use.get());
+      double variance = noise.varianceOf(reading.atoms);
+      if (variance <= limit) {
+        use.set(materialize(use.get(), reading, builder));
+        return success();
+      }
+      std::optional<Term> part = noisiestCurablePart(use.get(), reading, variance);
+      if (!part)
+        return failure();
+      cure(*part, builder);
+    }
+  }
+
+  /// A cure for the digit itself serves all its uses, so a coefficient is folded into the cure only
+  /// where it would otherwise cost a fair share of the budget.
+  int64_t scaleFor(Term part) const {
+    constexpr double fairShare = 1.0 / 24;
+    auto coefficient = static_cast<double>(part.coefficient);
+    auto source = part.digit.getDefiningOp<lut::LookupOp>();
+    bool isQuiet = source && source.getNumResults() == 1;
+    return isQuiet || coefficient * coefficient * quietVariance > fairShare * inputLimit
+               ? std::abs(part.coefficient)
+               : 1;
+  }
+
+  std::optional<Term> noisiestCurablePart(Value digit, const Reading &reading, double variance) {
+    std::optional<Term> best;
+    double bestVariance = variance - quietVariance / 2;
+    for (Term part : reading.parts) {
+      bool isOutput = part.digit.getDefiningOp<lut::LookupOp>();
+      if (!isOutput && lut::rangeOf(part.digit).size() > digitCapacity(scheme))
+        continue;
+      // The part may stand in the reading as a cure, which `read` does not meet on its way down.
+      LinearForm others = read(digit, part.digit).atoms;
+      llvm::erase_if(others.terms, [&](Term term) {
+        return term.digit == part.digit && term.coefficient == part.coefficient;
+      });
+      auto left = static_cast<double>(part.coefficient) / static_cast<double>(scaleFor(part));
+      double after = noise.varianceOf(others) + left * left * quietVariance;
+      if (after < bestVariance &&
+          (isOutput || noise.varianceOf(read(part.digit).atoms) <= inputLimit)) {
+        best = part;
+        bestVariance = after;
+      }
+    }
+    return best;
+  }
+
+  void cure(Term part, OpBuilder &builder) {
+    hasCured = true;
+    int64_t scale = scaleFor(part);
+    Value digit = part.digit;
+    if (auto source = digit.getDefiningOp<lut::LookupOp>()) {
+      OpBuilder beside(source);
+      Value moved = lut::LookupOp::create(beside, source.getLoc(), source.getInputs(),
+                                          scaled(source.getTable(digit), scale))
+                        .getResult(0);
+      cures[digit].push_back({moved, scale});
+      if (scale == 1) {
+        // With no use left, the output leaves its rotation, which may quieten the others.
+        moved.setType(digit.getType());
+        digit.replaceAllUsesWith(moved);
+      }
+      return;
+    }
+    auto [low, high] = lut::rangeOf(digit);
+    auto identity = llvm::to_vector_of<int>(llvm::seq_inclusive(low, high));
+    Value input = materialize(digit, read(digit), builder);
+    auto refresh = lut::LookupOp::create(builder, digit.getLoc(), input, scaled(identity, scale));
+    cures[digit].push_back({refresh.getResult(0), scale});
+  }
+
+  /// `digit` is `scale` times the digit that it cures.
+  struct Cure {
+    Value digit;
+    int64_t scale;
+  };
+
+  const Scheme &scheme;
+  NoiseAnalysis noise;
+  SumExpander expander;
+  double inputLimit, resultLimit, quietVariance;
+  DenseMap<Value, SmallVector<Cure, 1>> cures;
+  bool hasCured = false;
+};
+
+struct ManageNoisePass : impl::ManageNoisePassBase<ManageNoisePass> {
+  void runOnOperation() override {
+    func::FuncOp function = getOperation();
+    const Scheme *scheme = schemeOfLowered(function);
+    if (!scheme)
+      return signalPassFailure();
+    llvm::for_each(function.getOps<lut::LookupOp>(), foldCoefficients);
+    // Moving an output changes the noise of its siblings, so the last sweep only confirms.
+    for (bool hasChanged = true; hasChanged;) {
+      removeDeadDigits(function);
+      FailureOr<bool> outcome = NoiseSweep(*scheme).run(function);
+      if (failed(outcome))
+        return signalPassFailure();
+      hasChanged = *outcome;
+    }
+  }
+};
+
+} // namespace
+} // namespace luthier

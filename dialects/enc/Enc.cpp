@@ -1,0 +1,201 @@
+// The enc dialect's types, syntax and verifiers.
+#include "dialects/enc/Enc.h"
+
+using namespace mlir;
+using namespace luthier::enc;
+
+namespace {
+
+ParseResult parseTable(OpAsmParser &parser, DenseI64ArrayAttr &table) {
+  SmallVector<int64_t> entries;
+  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::Square,
+                                     [&] { return parser.parseInteger(entries.emplace_back()); }))
+    return failure();
+  table = parser.getBuilder().getDenseI64ArrayAttr(entries);
+  return success();
+}
+
+void printTable(OpAsmPrinter &printer, Operation *, DenseI64ArrayAttr table) {
+  printer.printStrippedAttrOrType(table);
+}
+
+ParseResult parseInputTypes(OpAsmParser &parser, SmallVectorImpl<Type> &types) {
+  return parser.parseOptionalLParen().succeeded()
+             ? failure(parser.parseTypeList(types) || parser.parseRParen())
+             : LogicalResult(parser.parseTypeList(types));
+}
+
+void printInputTypes(OpAsmPrinter &printer, Operation *, TypeRange types) { printer << types; }
+
+/// An integer, or lists of them nested to any depth.
+struct Literal {
+  SmallVector<int64_t> values;
+  SmallVector<int64_t> shape;
+};
+
+ParseResult parseLiteral(OpAsmParser &parser, Literal &literal, unsigned depth = 0) {
+  constexpr unsigned maxDepth = 32;
+  SMLoc location = parser.getCurrentLocation();
+  if (depth == maxDepth || parser.parseOptionalLSquare())
+    return parser.parseInteger(literal.values.emplace_back());
+  SmallVector<Literal, 0> items;
+  if (parser.parseCommaSeparatedList(
+          [&] { return parseLiteral(parser, items.emplace_back(), depth + 1); }) ||
+      parser.parseRSquare())
+    return failure();
+  for (const Literal &item : items) {
+    if (item.shape != items.front().shape)
+      return parser.emitError(location, "the items of this list differ in shape");
+    llvm::append_range(literal.values, item.values);
+  }
+  literal.shape = {static_cast<int64_t>(items.size())};
+  llvm::append_range(literal.shape, items.front().shape);
+  return success();
+}
+
+/// Like an unmarked input, a literal may be written signed or unsigned.
+LogicalResult verifyLiterals(Operation *op, ArrayRef<int64_t> values, StringRef noun) {
+  unsigned width = widthOf(op->getResult(0));
+  for (int64_t value : values)
+    if (!llvm::isIntN(width, value) && !llvm::isUIntN(width, value))
+      return op->emitOpError() << noun << " " << value << " does not fit in " << width
+                               << " bits, which hold " << llvm::minIntN(width) << " to "
+                               << llvm::maxUIntN(width);
+  return success();
+}
+
+LogicalResult verifyElementwise(Operation *op) {
+  Type shape = withWidth(op->getResult(0).getType(), 1);
+  for (Type type : op->getOperandTypes())
+    if (withWidth(type, 1) != shape)
+      return op->emitOpError("needs operands and a result of the same shape");
+  return success();
+}
+
+LogicalResult verifyCast(Operation *op, bool widens) {
+  unsigned from = widthOf(op->getOperand(0)), to = widthOf(op->getResult(0));
+  if (widens ? to <= from : to >= from)
+    return op->emitOpError() << "needs a result that is " << (widens ? "wider" : "narrower")
+                             << " than its input";
+  return verifyElementwise(op);
+}
+
+} // namespace
+
+#include "dialects/enc/EncDialect.cpp.inc"
+#include "dialects/enc/EncEnums.cpp.inc"
+#include "dialects/enc/EncInterfaces.cpp.inc"
+#define GET_TYPEDEF_CLASSES
+#include "dialects/enc/EncTypes.cpp.inc"
+#define GET_OP_CLASSES
+#include "dialects/enc/EncOps.cpp.inc"
+
+void EncDialect::initialize() {
+  addTypes<IntType>();
+  addOperations<
+#define GET_OP_LIST
+#include "dialects/enc/EncOps.cpp.inc"
+      >();
+}
+
+LogicalResult IntType::verify(function_ref<InFlightDiagnostic()> emitError, unsigned width) {
+  if (width == 0)
+    return emitError() << "an encrypted integer has at least one bit";
+  if (width > maxWidth)
+    return emitError() << "encrypted integers wider than " << maxWidth
+                       << " bits are not supported yet";
+  return success();
+}
+
+bool luthier::enc::isEncrypted(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  if (!tensor)
+    return isa<IntType>(type);
+  int64_t elements = 1;
+  for (int64_t size : tensor.getShape()) {
+    if (size < 1 || size > maxTensorElements / elements)
+      return false;
+    elements *= size;
+  }
+  return isa<IntType>(tensor.getElementType()) && !tensor.getEncoding();
+}
+
+unsigned luthier::enc::widthOf(Type type) {
+  return cast<IntType>(getElementTypeOrSelf(type)).getWidth();
+}
+
+size_t luthier::enc::elementCount(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return tensor ? tensor.getNumElements() : 1;
+}
+
+Type luthier::enc::withWidth(Type type, unsigned width) {
+  Type element = IntType::get(type.getContext(), width);
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return tensor ? tensor.clone(element) : element;
+}
+
+uint64_t luthier::enc::elementOf(DenseI64ArrayAttr values, size_t index, Type type) {
+  return lowBits(values[values.size() == 1 ? 0 : index], widthOf(type));
+}
+
+ParseResult ConstantOp::parse(OpAsmParser &parser, OperationState &result) {
+  SMLoc location = parser.getCurrentLocation();
+  Literal literal;
+  Type type;
+  if (parseLiteral(parser, literal) || parser.parseOptionalAttrDict(result.attributes) ||
+      parser.parseColonType(type))
+    return failure();
+  if (!literal.shape.empty() && isEncrypted(type)) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    bool isFlat = literal.shape.size() == 1 && literal.values.size() == elementCount(type);
+    if (!tensor || !(isFlat || tensor.getShape() == ArrayRef(literal.shape)))
+      return parser.emitError(location, "this list does not have the shape of ") << type;
+  }
+  result.getOrAddProperties<Properties>().values =
+      parser.getBuilder().getDenseI64ArrayAttr(literal.values);
+  result.addTypes(type);
+  return success();
+}
+
+void ConstantOp::print(OpAsmPrinter &printer) {
+  printer << ' ';
+  if (getValues().size() == 1)
+    printer << getValues().front();
+  else
+    printTable(printer, *this, getValuesAttr());
+  printer.printOptionalAttrDict((*this)->getAttrs(), {getValuesAttrName()});
+  printer << " : " << getType();
+}
+
+LogicalResult ConstantOp::verify() {
+  if (getValues().size() != 1 && getValues().size() != elementCount(getType()))
+    return emitOpError("needs one value, or one for each element");
+  return verifyLiterals(*this, getValues(), "value");
+}
+
+LogicalResult ExtUOp::verify() { return verifyCast(*this, /*widens=*/true); }
+LogicalResult ExtSOp::verify() { return verifyCast(*this, /*widens=*/true); }
+LogicalResult TruncOp::verify() { return verifyCast(*this, /*widens=*/false); }
+
+LogicalResult SboxOp::verify() {
+  if (widthOf(getType()) != 8)
+    return emitOpError("works on 8-bit integers only");
+  return success();
+}
+
+LogicalResult LutOp::verify() {
+  size_t bits = 0;
+  for (Value input : getInputs())
+    bits += widthOf(input);
+  if (bits == 0)
+    return emitOpError("needs an input");
+  if (bits > maxTableBits)
+    return emitOpError() << "has " << bits << " input bits, but the limit is " << maxTableBits;
+  size_t entries = size_t{1} << bits;
+  if (getTable().size() != entries)
+    return emitOpError() << "needs " << entries << " entries for its " << bits
+                         << " input bits, but has " << getTable().size();
+  return failure(failed(verifyElementwise(*this)) ||
+                 failed(verifyLiterals(*this, getTable(), "entry")));
+}
