@@ -56,7 +56,7 @@ double externalProductVariance(Gadget gadget, KeyEncryption key) {
 double tableKeySwitchVariance(Gadget gadget, KeyEncryption key) {
   // Each nonzero digit adds one row as it is. Floating-point error is far below the rounding.
   const double nonzeroDigits = gadget.levels * (1 - 1 / gadget.base());
-  return ringShape.degree * nonzeroDigits * keyVariance(key) +
+  return static_cast<double>(key.shape.degree) * nonzeroDigits * keyVariance(key) +
          ringWeight * roundingVariance(gadget.precision());
 }
 

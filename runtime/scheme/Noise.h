@@ -40,7 +40,8 @@ double keySwitchVariance(const GadgetProduct &product, double sourceSquaredNorm)
 /// Of an external product by a bit or monomial.
 double externalProductVariance(Gadget gadget, KeyEncryption key);
 
-/// Of a key switch from the ring secret whose key has a row for each magnitude of each digit.
+/// Of a key switch, from a secret as heavy as the ring's, whose key has a row for each magnitude of
+/// each digit.
 double tableKeySwitchVariance(Gadget gadget, KeyEncryption key);
 
 /// Of one level of packing or of the trace.

@@ -1,0 +1,2 @@
+target_sources(LuthierBootstrap PRIVATE BlindRotation.cpp ClassicScheme.cpp DenseSwitch.cpp)
+luthier_register_family(classicFamily)

@@ -1,0 +1,89 @@
+#include "runtime/bootstrap/classic/ClassicScheme.h"
+
+#include "runtime/support/Parallel.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+
+namespace luthier {
+namespace {
+
+/// Of both key switches, on the reference machine.
+constexpr double switchSeconds = 1.5e-4;
+
+class ClassicRotator final : public Rotator {
+public:
+  ClassicRotator(const BlindRotationParameters &parameters, const KeyStore &keys,
+                 const BlindRotation::RowSource &rows)
+      : degree(parameters.accumulator.degree), toDense(parameters.dense, keys),
+        rotation(parameters, rows) {}
+
+  void rotate(const Glwe &phases, std::size_t count, const TestPolynomials &tests,
+              const Progress &progress) override {
+    const Glwe switched = toDense.apply(phases);
+    accumulators.resize(count);
+    std::vector<Exponents> inputs(count);
+    parallelFor(count, [&](std::size_t slot) {
+      accumulators[slot] = tests(slot);
+      inputs[slot] = toDense.switchModulus(switched, slot, degree);
+    });
+    rotation.rotate(accumulators, inputs);
+    progress(1);
+  }
+
+  Glwe accumulator(std::size_t slot) const override { return accumulators[slot].clone(); }
+
+private:
+  std::size_t degree;
+  DenseSwitch toDense;
+  BlindRotation rotation;
+  std::vector<Glwe> accumulators;
+};
+
+} // namespace
+
+std::string ClassicScheme::name() const {
+  return fmt::format("classic{}-{}", digitBits(), parameters.name());
+}
+
+double ClassicScheme::log2FailureProbability(double inputVariance) const {
+  return log2RotationFailure(inputVariance, parameters.dense.switchVariance(),
+                             static_cast<double>(parameters.dense.dimension), 0.5);
+}
+
+double ClassicScheme::rotationSeconds(std::size_t count) const {
+  return switchSeconds + parameters.seconds(count);
+}
+
+std::vector<KeyRecipe> ClassicScheme::rotatorKeys() const {
+  std::vector<KeyRecipe> recipes = selectorKeys();
+  std::ranges::move(DenseSwitch::recipes(parameters.dense), std::back_inserter(recipes));
+  return recipes;
+}
+
+std::vector<Assumption> ClassicScheme::rotatorAssumptions() const {
+  return parameters.dense.assumptions();
+}
+
+std::unique_ptr<Rotator> ClassicScheme::loadRotator(const KeyStore &keys) const {
+  return std::make_unique<ClassicRotator>(parameters, keys, selectorRows(keys));
+}
+
+std::vector<KeyRecipe> ClassicScheme::selectorKeys() const {
+  return {BlindRotation::recipe(parameters)};
+}
+
+BlindRotation::RowSource ClassicScheme::selectorRows(const KeyStore &keys) const {
+  return BlindRotation::storedRows(parameters, keys);
+}
+
+Family classicFamily() {
+  Family family;
+  family.push_back(std::make_unique<ClassicScheme>(
+      4, BlindRotationParameters{standardDense, ringShape, {23, 1}}));
+  return family;
+}
+
+} // namespace luthier
