@@ -1,4 +1,5 @@
 add_library(LuthierCore
+  Automorphism.cpp
   Bits.cpp
   Encryptor.cpp
   GadgetKey.cpp
@@ -6,6 +7,7 @@ add_library(LuthierCore
   GlweSecret.cpp
   Packing.cpp
   Random.cpp
+  SchemeSwitch.cpp
   SecretKey.cpp
   StoredKey.cpp
   TableKeySwitch.cpp)

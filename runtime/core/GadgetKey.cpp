@@ -2,22 +2,33 @@
 
 #include "runtime/simd/Torus.h"
 
+#include <algorithm>
+
 namespace luthier {
 namespace {
+
+/// The bits of a split mask's short part. The rest is then too small to cause any error, and the
+/// short part's product errs by far less than its last bit with digits of up to 30 bits.
+constexpr unsigned shortBits = 10;
 
 /// Room for the spectra of public polynomials, which a thread keeps from one product to the next.
 class Scratch {
 public:
   MutableSpectra spectra(const Transform &transform, std::size_t count) {
-    if (storage.size() < count * transform.degree())
-      storage = Buffer<double>(count * transform.degree());
-    return {storage.data(), transform.tileSize(), count * transform.tileSize()};
+    return {doubles(count * transform.degree()).data(), transform.tileSize(),
+            count * transform.tileSize()};
+  }
+
+  std::span<double> doubles(std::size_t count) {
+    if (storage.size() < count)
+      storage = Buffer<double>(count);
+    return {storage.data(), count};
   }
 
 private:
   Buffer<double> storage;
 };
-thread_local Scratch digitScratch, productScratch;
+thread_local Scratch digitScratch, productScratch, splitScratch;
 
 /// `decompose(i, digits)` gives the digits of polynomial i.
 template <class Decompose>
@@ -58,36 +69,52 @@ Glwe identityRow(GlweShape shape, Gadget gadget, std::size_t row) {
   return identity;
 }
 
-KeyRows::KeyRows(GlweShape shape, std::size_t groupRows, std::size_t groups)
-    : dimensions(shape), ring(&Transform::forDegree(shape.degree)),
-      spectra(ring->allocate(groupRows * shape.polynomials(), groups)) {}
+KeyRows::KeyRows(GlweShape shape, std::size_t groupRows, std::size_t groups, Fft fft)
+    : dimensions(shape), columns(shape.polynomials() + (fft == Fft::split ? shape.rank : 0)),
+      ring(&Transform::forDegree(shape.degree)),
+      spectra(ring->allocate(groupRows * columns, groups)) {}
 
-KeyRows::KeyRows(const KeyLayout &layout, const KeyStore &keys, std::size_t groups)
-    : KeyRows(layout.encryption.shape, layout.rows / groups, groups) {
+KeyRows::KeyRows(const KeyLayout &layout, const KeyStore &keys, std::size_t groups, Fft fft)
+    : KeyRows(layout.encryption.shape, layout.rows / groups, groups, fft) {
   expandKey(layout, keys,
             [this](std::size_t row, const Glwe &ciphertext) { set(row, ciphertext); });
 }
 
 void KeyRows::set(std::size_t row, const Glwe &ciphertext) {
-  for (std::size_t i = 0; i < dimensions.polynomials(); ++i)
-    ring->forwardTorus(ciphertext.polynomial(i).data(),
-                       spectra.from(row * dimensions.polynomials() + i));
+  const MutableSpectra target = spectra.from(row * columns);
+  const std::size_t splitMasks = columns - dimensions.polynomials();
+  for (std::size_t i = 0; i < splitMasks; ++i) {
+    const std::span<double> part = splitScratch.doubles(dimensions.degree);
+    std::ranges::fill(part, 0);
+    addRounded(part, ciphertext.polynomial(i), shortBits);
+    ring->forwardTorus(part.data(), target.from(dimensions.polynomials() + i));
+    scaleCoefficients(part, -1);
+    addRotated(part, ciphertext.polynomial(i), 0, 1);
+    ring->forwardTorus(part.data(), target.from(i));
+  }
+  for (std::size_t i = splitMasks; i < dimensions.polynomials(); ++i)
+    ring->forwardTorus(ciphertext.polynomial(i).data(), target.from(i));
 }
 
 void KeyRows::subtract(std::size_t row, std::size_t other) {
-  const MutableSpectra target = spectra.from(row * dimensions.polynomials());
+  const MutableSpectra target = spectra.from(row * columns);
   const ConstSpectra term = from(other);
   for (std::size_t tile = 0; tile < ring->tiles(); ++tile)
-    for (std::size_t i = 0; i < dimensions.polynomials() * target.tileSize; ++i)
+    for (std::size_t i = 0; i < columns * target.tileSize; ++i)
       target.data[tile * target.tileStride + i] -= term.data[tile * term.tileStride + i];
 }
 
 void KeyRows::addProduct(ConstSpectra digits, std::size_t count, std::size_t first,
                          Glwe &sum) const {
-  const MutableSpectra product = productScratch.spectra(*ring, dimensions.polynomials());
-  ring->multiply({count, dimensions.polynomials()}, digits, from(first), product);
+  const MutableSpectra product = productScratch.spectra(*ring, columns);
+  ring->multiply({count, columns}, digits, from(first), product);
   for (std::size_t i = 0; i < dimensions.polynomials(); ++i)
     ring->inverseAdd(product.from(i), sum.polynomial(i).data());
+  for (std::size_t i = dimensions.polynomials(); i < columns; ++i) {
+    const std::span<double> part = splitScratch.doubles(dimensions.degree);
+    ring->inverse(product.from(i), part.data());
+    addRounded(sum.polynomial(i - dimensions.polynomials()), part, shortBits);
+  }
 }
 
 void addExternalProduct(const Glwe &input, const GadgetKey &rgsw, Glwe &sum) {
@@ -102,8 +129,12 @@ void rotateIfSet(Glwe &accumulator, std::size_t exponent, const GadgetKey &bit) 
                    });
 }
 
-void addKeySwitched(const Glwe &input, const GadgetKey &key, Glwe &sum) {
+void addMaskProduct(const Glwe &input, const GadgetKey &key, Glwe &sum) {
   addGadgetProduct(input.shape().rank, key, sum, digitsOf(input, key));
+}
+
+void addKeySwitched(const Glwe &input, const GadgetKey &key, Glwe &sum) {
+  addMaskProduct(input, key, sum);
   addRotated(sum.body(), input.body(), 0, 1);
 }
 

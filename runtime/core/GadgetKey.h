@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/core/StoredKey.h"
+#include "runtime/scheme/Noise.h"
 
 namespace luthier {
 
@@ -19,9 +20,10 @@ Glwe identityRow(GlweShape shape, Gadget gadget, std::size_t row);
 class KeyRows {
 public:
   /// One product may use any run of rows within a group.
-  KeyRows(GlweShape shape, std::size_t groupRows, std::size_t groups = 1);
+  KeyRows(GlweShape shape, std::size_t groupRows, std::size_t groups = 1, Fft fft = Fft::plain);
   /// All the rows of a stored key.
-  KeyRows(const KeyLayout &layout, const KeyStore &keys, std::size_t groups = 1);
+  KeyRows(const KeyLayout &layout, const KeyStore &keys, std::size_t groups = 1,
+          Fft fft = Fft::plain);
 
   /// Different rows may be set from different threads.
   void set(std::size_t row, const Glwe &ciphertext);
@@ -30,13 +32,15 @@ public:
 
   GlweShape shape() const { return dimensions; }
   const Transform &transform() const { return *ring; }
-  ConstSpectra from(std::size_t row) const { return spectra.from(row * dimensions.polynomials()); }
+  /// A row is its polynomials and then, if split, the short part of each mask.
+  ConstSpectra from(std::size_t row) const { return spectra.from(row * columns); }
 
   /// Adds to `sum` the first `count` spectra of `digits`, times the rows from `first` on.
   void addProduct(ConstSpectra digits, std::size_t count, std::size_t first, Glwe &sum) const;
 
 private:
   GlweShape dimensions;
+  std::size_t columns;
   const Transform *ring;
   Spectra spectra;
 };
@@ -54,6 +58,9 @@ void addExternalProduct(const Glwe &input, const GadgetKey &rgsw, Glwe &sum);
 /// Multiplies `accumulator` by X^exponent if the RGSW ciphertext's bit is set, with
 /// `externalProductVariance`.
 void rotateIfSet(Glwe &accumulator, std::size_t exponent, const GadgetKey &bit);
+
+/// Adds each mask of `input` times the message of its rows to `sum`.
+void addMaskProduct(const Glwe &input, const GadgetKey &key, Glwe &sum);
 
 /// Adds `input`, moved to the key's secret, to `sum`, with `keySwitchVariance`.
 void addKeySwitched(const Glwe &input, const GadgetKey &key, Glwe &sum);

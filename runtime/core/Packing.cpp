@@ -1,5 +1,6 @@
 #include "runtime/core/Packing.h"
 
+#include <fmt/format.h>
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
@@ -8,16 +9,12 @@
 namespace luthier {
 namespace {
 
-constexpr unsigned levels = std::countr_zero(ringShape.degree);
+constexpr unsigned allLevels = std::countr_zero(ringShape.degree);
 /// Smaller subtrees are not worth a task.
 constexpr unsigned parallelLevel = 3;
 
-/// X -> X^power fixes the first 2^level slots and negates as many after them.
-std::size_t automorphismPower(std::size_t level) { return (std::size_t{2} << level) + 1; }
-
-KeyLayout layout() {
-  return {"packing", ringEncryption, std::size_t{levels} * packingGadget.levels};
-}
+/// The coefficient of slot 2^level.
+std::ptrdiff_t shiftOfLevel(unsigned level) { return ringShape.degree / 2 >> level; }
 
 } // namespace
 
@@ -31,29 +28,29 @@ Glwe moveSlotToFront(const Glwe &packed, std::size_t slot) {
   return moved;
 }
 
-KeyRecipe PackingKey::recipe() {
-  return {layout().description(),
-          [](const SecretKey &key, std::span<std::byte> bytes, const Progress &progress) {
-            const GlweSecret secret = GlweSecret::ring(key);
-            const auto message = [&](std::size_t row, std::span<std::uint64_t> body) {
-              addGadgetMessage(secret.substitute(automorphismPower(row / packingGadget.levels)),
-                               packingGadget, row % packingGadget.levels, 1, body);
-            };
-            encryptKey(layout(), secret, message, bytes, progress);
-          }};
+Automorphisms PackingKey::automorphisms(Gadget gadget, Fft fft) {
+  const bool usual =
+      gadget.baseBits == packingGadget.baseBits && gadget.levels == packingGadget.levels;
+  Automorphisms levels{usual ? "packing"
+                             : fmt::format("packing-b{}x{}", gadget.baseBits, gadget.levels),
+                       ringEncryption,
+                       gadget,
+                       fft,
+                       {}};
+  // X -> X^power fixes the first 2^level slots and negates as many after them.
+  for (unsigned level = 0; level < allLevels; ++level)
+    levels.powers.push_back((std::size_t{2} << level) + 1);
+  return levels;
 }
-
-PackingKey::PackingKey(const KeyStore &keys) : rows(layout(), keys) {}
 
 void PackingKey::project(Glwe &ciphertext, unsigned level) const {
   // Halving is ambiguous by 1/2 in each coefficient, which doubles or cancels where it matters.
   ciphertext.scale(0.5);
-  addKeySwitched(ciphertext.substitute(automorphismPower(level)),
-                 {rows, std::size_t{level} * packingGadget.levels, packingGadget}, ciphertext);
+  key.addImage(ciphertext, level, ciphertext);
 }
 
 void PackingKey::merge(Glwe &low, const Glwe &high, unsigned level) const {
-  const auto shift = static_cast<std::ptrdiff_t>(ringShape.degree / 2 >> level);
+  const std::ptrdiff_t shift = shiftOfLevel(level);
   low.add(high, -1, shift);
   project(low, level);
   low.add(high, 1, shift);
@@ -62,6 +59,35 @@ void PackingKey::merge(Glwe &low, const Glwe &high, unsigned level) const {
 void PackingKey::trace(Glwe &ciphertext, unsigned fromLevel, unsigned toLevel) const {
   for (unsigned level = fromLevel; level < toLevel; ++level)
     project(ciphertext, level);
+}
+
+std::vector<Glwe> PackingKey::unpack(Glwe ciphertext, unsigned levels, std::size_t count) const {
+  ciphertext.scale(std::exp2(-1.0 * levels));
+  trace(ciphertext, levels, allLevels);
+  std::vector<Glwe> slots;
+  separate(std::move(ciphertext), levels, count, slots);
+  return slots;
+}
+
+void PackingKey::separate(Glwe ciphertext, unsigned levels, std::size_t count,
+                          std::vector<Glwe> &slots) const {
+  if (levels == 0) {
+    slots.push_back(std::move(ciphertext));
+    return;
+  }
+  const unsigned level = levels - 1;
+  const std::size_t half = std::size_t{1} << level;
+  Glwe low = ciphertext.clone();
+  key.addImage(ciphertext, level, low);
+  Glwe high;
+  if (count > half) {
+    high = Glwe(ciphertext.shape());
+    high.add(ciphertext, 2, -shiftOfLevel(level));
+    high.add(low, -1, -shiftOfLevel(level));
+  }
+  separate(std::move(low), level, std::min(count, half), slots);
+  if (count > half)
+    separate(std::move(high), level, count - half, slots);
 }
 
 void Packer::append(std::size_t count, const Source &source) {

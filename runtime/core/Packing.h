@@ -5,7 +5,7 @@
 // causes, so noise grows only by a key switch for each level.
 #pragma once
 
-#include "runtime/core/GadgetKey.h"
+#include "runtime/core/Automorphism.h"
 
 #include <functional>
 #include <vector>
@@ -21,8 +21,11 @@ Glwe moveSlotToFront(const Glwe &packed, std::size_t slot);
 
 class PackingKey {
 public:
-  static KeyRecipe recipe();
-  explicit PackingKey(const KeyStore &keys);
+  /// One for each level. A finer gadget or another secret gives a key of another name.
+  static Automorphisms automorphisms(Gadget gadget = packingGadget, Fft fft = Fft::plain);
+  static KeyRecipe recipe() { return AutomorphismKey::recipe(automorphisms()); }
+  explicit PackingKey(const KeyStore &keys, const Automorphisms &levels = automorphisms())
+      : key(levels, keys) {}
 
   /// Each of the two holds up to 2^level slots; `low` ends up with those of `high` after its own.
   void merge(Glwe &low, const Glwe &high, unsigned level) const;
@@ -31,11 +34,20 @@ public:
   /// 2^fromLevel slots and clears the rest of the first 2^toLevel.
   void trace(Glwe &ciphertext, unsigned fromLevel, unsigned toLevel) const;
 
+  /// Each of the first `count` slots, at most 2^levels, as a constant polynomial, with
+  /// `unpackingEnergy`. The results share the trace above `levels`. Below it nothing can be halved,
+  /// so the ciphertext is divided by 2^levels beforehand: what that makes ambiguous is cleared, or
+  /// multiplied back into an integer.
+  std::vector<Glwe> unpack(Glwe ciphertext, unsigned levels, std::size_t count) const;
+
 private:
   /// Keeps the first 2^level slots and clears as many after them.
   void project(Glwe &ciphertext, unsigned level) const;
+  /// Appends the first `count` of the 2^levels slots that are left, each times 2^levels.
+  void separate(Glwe ciphertext, unsigned levels, std::size_t count,
+                std::vector<Glwe> &slots) const;
 
-  KeyRows rows;
+  AutomorphismKey key;
 };
 
 /// Packs several ciphertexts side by side, from slots that arrive in order over any number of

@@ -11,6 +11,10 @@ namespace {
 /// 2^-106. Measured on the targets without fused multiply-add, which are the worst.
 constexpr double errorPerLevel = 1.65;
 
+/// Of holding a uniform torus element in a double, in the same units. Only the split transform is
+/// exact enough for this to show.
+constexpr double representationError = 1.0 / 84;
+
 double digitVariance(Gadget gadget) { return (gadget.base() * gadget.base() + 2) / 12; }
 
 /// The variance of a sum of digits times independent values of variance one.
@@ -40,7 +44,10 @@ double keyNoiseVariance(const GadgetProduct &product) {
 double floatingPointVariance(const GadgetProduct &product) {
   const double levels = std::countr_zero(product.key.shape.degree) + product.extraLevels;
   const double magnitude = digitSumVariance(product) * roundingVariance(0);
-  return errorPerLevel * levels * 0x1p-106 * magnitude * (1 + product.secretSquaredNorm);
+  const double transforms = errorPerLevel * levels * magnitude;
+  const double masks =
+      product.fft == Fft::split ? representationError * digitSumVariance(product) : transforms;
+  return 0x1p-106 * (transforms + masks * product.secretSquaredNorm);
 }
 
 double keySwitchVariance(const GadgetProduct &product, double sourceSquaredNorm) {
@@ -60,12 +67,36 @@ double tableKeySwitchVariance(Gadget gadget, KeyEncryption key) {
          ringWeight * roundingVariance(gadget.precision());
 }
 
-double packingLevelVariance() {
-  // A halved mask has a quarter of the variance.
-  return keySwitchVariance({packingGadget, 0.25, ringEncryption}, ringWeight);
+double schemeSwitchVariance(GlweShape shape, Gadget gadget, Fft fft) {
+  // The source is one polynomial times each of the secret's. In its square, terms come in pairs.
+  const auto rank = static_cast<double>(shape.rank);
+  const double weight = ringWeight / rank;
+  return keySwitchVariance(
+      {.gadget = gadget, .polynomials = rank, .key = {shape, ringEncryption.noiseBits}, .fft = fft},
+      weight * (ringWeight + weight));
+}
+
+double packingLevelVariance(Gadget gadget, Fft fft) {
+  // The first digit of a halved mask has a quarter of the variance.
+  return keySwitchVariance({.gadget = gadget,
+                            .polynomials = 1 - 0.75 / gadget.levels,
+                            .key = ringEncryption,
+                            .fft = fft},
+                           ringWeight);
 }
 
 double packingVariance() { return std::countr_zero(ringShape.degree) * packingLevelVariance(); }
+
+double traceEnergy(double levelVariance, unsigned fromLevel) {
+  // Later levels clear a level's noise from all but the slots that it and those before it settled.
+  return 2 * levelVariance * (ringShape.degree - std::exp2(fromLevel));
+}
+
+double unpackingEnergy(double levelVariance, double automorphism, unsigned levels) {
+  // Adding an automorphism's image doubles the noise that is there, on average.
+  return std::exp2(levels) * traceEnergy(levelVariance, levels) +
+         (std::exp2(levels) - 1) * ringShape.degree * automorphism;
+}
 
 double log2TailBound(double margin, double gaussianVariance, double roundings, double step) {
   // Chernoff's bound, at the tilt whose mean is the margin. Any tilt gives a true bound.

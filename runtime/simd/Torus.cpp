@@ -98,6 +98,12 @@ void multiplySpacedKernel(const double *polynomial, std::size_t size, const int 
   }
 }
 
+void addRoundedKernel(double *sum, const double *term, std::size_t size, double steps) {
+  const Vector step = splat(1 / steps);
+  for (std::size_t i = 0; i < size; i += lanes)
+    store(reduce(hn::MulAdd(nearest(load(term + i) * splat(steps)), step, load(sum + i))), sum + i);
+}
+
 void scaleKernel(double *coefficients, std::size_t size, double factor) {
   for (std::size_t i = 0; i < size; i += lanes)
     store(reduce(load(coefficients + i) * splat(factor)), coefficients + i);
@@ -154,6 +160,7 @@ namespace luthier {
 
 HWY_EXPORT(addRotatedKernel);
 HWY_EXPORT(multiplySpacedKernel);
+HWY_EXPORT(addRoundedKernel);
 HWY_EXPORT(scaleKernel);
 HWY_EXPORT(wordsToTorusKernel);
 HWY_EXPORT(splitKernel);
@@ -169,6 +176,10 @@ void multiplySpaced(std::span<const double> polynomial, std::span<const int> mul
                     std::span<double> product) {
   HWY_DYNAMIC_DISPATCH(multiplySpacedKernel)(polynomial.data(), polynomial.size(),
                                              multiplier.data(), multiplier.size(), product.data());
+}
+
+void addRounded(std::span<double> sum, std::span<const double> term, unsigned bits) {
+  HWY_DYNAMIC_DISPATCH(addRoundedKernel)(sum.data(), term.data(), sum.size(), std::exp2(bits));
 }
 
 void scaleCoefficients(std::span<double> coefficients, double factor) {

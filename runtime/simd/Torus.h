@@ -16,6 +16,9 @@ void addRotated(std::span<double> sum, std::span<const double> term, std::size_t
 void multiplySpaced(std::span<const double> polynomial, std::span<const int> multiplier,
                     std::span<double> product);
 
+/// sum += term rounded to a multiple of 2^-bits, modulo 1.
+void addRounded(std::span<double> sum, std::span<const double> term, unsigned bits);
+
 void scaleCoefficients(std::span<double> coefficients, double factor);
 
 void wordsToTorus(std::span<const std::uint64_t> words, std::span<double> torus);
