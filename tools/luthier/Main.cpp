@@ -1,0 +1,248 @@
+// The command line, and how refusals reach the user.
+#include "runtime/files/Wording.h"
+#include "tools/luthier/Commands.h"
+
+#include <CLI/CLI.hpp>
+#include <tbb/global_control.h>
+
+#include <charconv>
+#include <csignal>
+#include <cstdio>
+#include <map>
+
+namespace luthier::driver {
+namespace {
+
+constexpr int refusedStatus = 1, usageStatus = 2;
+constexpr std::uint64_t maxRows = 1'000'000'000'000, maxThreads = 4096;
+
+/// CLI11's own conversion would read "010" as octal and wrap "-1".
+std::uint64_t parseCount(std::string_view option, const std::string &text, std::uint64_t most) {
+  std::uint64_t count = 0;
+  const char *end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, count).ptr != end || count == 0 || count > most)
+    throw CLI::ValidationError(
+        fmt::format("{} takes a whole number from 1 to {}, not {}", option, most, quote(text)));
+  return count;
+}
+
+std::uint64_t parseSize(const std::string &text) {
+  const std::map<std::string, double> units{
+      {"", 1},    {"b", 1},    {"k", 1e3},      {"kb", 1e3},     {"m", 1e6},     {"mb", 1e6},
+      {"g", 1e9}, {"gb", 1e9}, {"kib", 0x1p10}, {"mib", 0x1p20}, {"gib", 0x1p30}};
+  double number = -1;
+  const char *end = text.data() + text.size();
+  const char *rest = std::from_chars(text.data(), end, number, std::chars_format::fixed).ptr;
+  const auto unit = units.find(CLI::detail::to_lower(CLI::detail::trim_copy({rest, end})));
+  if (unit == units.end() || !(number >= 0 && number * unit->second < 0x1p63))
+    throw CLI::ValidationError("--key-budget takes a size such as 20MB, not " + quote(text));
+  return std::llround(number * unit->second);
+}
+
+class CommandLine {
+public:
+  CommandLine() {
+    app.set_version_flag("--version", "luthier " LUTHIER_VERSION);
+    app.require_subcommand(0, 1);
+    addCompile();
+    addKeygen();
+    addEncrypt();
+    addRun();
+    addDecrypt();
+    addExec();
+    addExplain();
+    addInspect();
+  }
+
+  int execute(int argc, char **argv) {
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::Success &request) {
+      return app.exit(request);
+    } catch (const CLI::ParseError &fault) {
+      const auto commands = app.get_subcommands();
+      fmt::print(stderr, "luthier: error: {}; see `luthier {}--help`\n", fault.what(),
+                 commands.empty() ? "" : commands.front()->get_name() + " ");
+      return usageStatus;
+    }
+    if (!app.get_subcommands().empty())
+      return 0;
+    std::fputs(app.help().c_str(), stderr);
+    return usageStatus;
+  }
+
+private:
+  static CLI::Option *addPath(CLI::App &command, const std::string &name, Path &path,
+                              const std::string &help) {
+    return command.add_option(name, path, help)->type_name("PATH");
+  }
+
+  static CLI::Option *addParsed(CLI::App &command, const std::string &name,
+                                const std::string &typeName, const std::string &help,
+                                const std::function<void(const std::string &)> &parse) {
+    return command.add_option_function<std::string>(name, parse, help)->type_name(typeName);
+  }
+
+  CLI::App &addCommand(const std::string &name, const std::string &help,
+                       std::function<void()> action) {
+    return *app.add_subcommand(name, help)->callback(std::move(action));
+  }
+
+  void addThreads(CLI::App &command) {
+    addParsed(command, "--threads", "N", "Use at most this many threads (default: all cores)",
+              [this](const std::string &text) {
+                threadLimit.emplace(tbb::global_control::max_allowed_parallelism,
+                                    parseCount("--threads", text, maxThreads));
+              });
+  }
+
+  void addProgram(CLI::App &command) {
+    addPath(command, "PROGRAM", planOptions.program, "MLIR source")->required();
+    command.add_option("--entry", planOptions.entry,
+                       "The function to run (default: @main, or else the sole public one)");
+    command.add_option("--strategy", planOptions.strategy,
+                       "How to bootstrap (default: auto, the fastest)");
+    addParsed(command, "--key-budget", "SIZE",
+              "The evaluation key file's largest size, such as 20MB",
+              [this](const std::string &text) { planOptions.keyBudget = parseSize(text); });
+  }
+
+  void addPlanning(CLI::App &command) {
+    addProgram(command);
+    addParsed(
+        command, "--rows", "N", "The number of rows to optimise for; any other still runs",
+        [this](const std::string &text) { planOptions.rows = parseCount("--rows", text, maxRows); })
+        ->required();
+    addParsed(command, "--keys", "PATH", "Plan within this evaluation key",
+              [this](const std::string &text) { planOptions.existingKeys = text; });
+  }
+
+  void addClient(CLI::App &command, Path &client, Path &secretKey) {
+    addPath(command, "DIR", client, "A compiled directory, or its client.json")->required();
+    addPath(command, "--secret-key", secretKey, "The secret key, which stays with you")->required();
+    addThreads(command);
+  }
+
+  static void addCsvOutput(CLI::App &command, Path &output) {
+    addPath(command, "-o,--output", output, "The CSV file to write (default: standard output)");
+  }
+
+  static void addCsvInput(CLI::App &command, Path &input) {
+    addPath(command, "--input", input, "CSV with a row for each record; - is standard input")
+        ->required();
+  }
+
+  void addCompile() {
+    CLI::App &command = addCommand("compile", "Compile a program into a directory",
+                                   [this] { compile(planOptions, path); });
+    addPlanning(command);
+    addPath(command, "-o,--output", path, "The directory to write")->required();
+  }
+
+  void addKeygen() {
+    CLI::App &command = addCommand("keygen", "Make a secret key and an evaluation key",
+                                   [this] { keygen(keygenOptions); });
+    addClient(command, keygenOptions.client, keygenOptions.secretKey);
+    addPath(command, "--eval-key", keygenOptions.evalKey, "The evaluation key, for the server")
+        ->required();
+    command.add_flag("--extend", keygenOptions.extends,
+                     "Keep the secret key, and add only the parts that the evaluation key lacks");
+    command.add_flag("--all-parts", keygenOptions.wantsAllParts,
+                     "Make the parts for bootstrapping even if this program has no lookup");
+  }
+
+  void addEncrypt() {
+    CLI::App &command =
+        addCommand("encrypt", "Encrypt the rows of a CSV file", [this] { encrypt(cipherOptions); });
+    addClient(command, cipherOptions.client, cipherOptions.secretKey);
+    addCsvInput(command, cipherOptions.input);
+    addPath(command, "-o,--output", cipherOptions.output, "The ciphertext file to write")
+        ->required();
+  }
+
+  void addRun() {
+    CLI::App &command =
+        addCommand("run", "Run a compiled program on ciphertexts", [this] { run(runOptions); });
+    addPath(command, "DIR", runOptions.directory, "A compiled directory")->required();
+    addPath(command, "--eval-key", runOptions.evalKey, "The evaluation key")->required();
+    command.add_option("--input", runOptions.inputs, "Ciphertexts; repeat it to join columns")
+        ->type_name("PATH")
+        ->allow_extra_args(false)
+        ->required();
+    command
+        .add_option("--column", runOptions.choices,
+                    "Feed an argument from the column with this name or number; may be repeated")
+        ->type_name("ARGUMENT=COLUMN")
+        ->allow_extra_args(false);
+    addPath(command, "-o,--output", runOptions.output, "The file of results to write")->required();
+    addThreads(command);
+  }
+
+  void addDecrypt() {
+    CLI::App &command =
+        addCommand("decrypt", "Decrypt results to CSV", [this] { decrypt(cipherOptions); });
+    addClient(command, cipherOptions.client, cipherOptions.secretKey);
+    addPath(command, "--input", cipherOptions.input, "The encrypted results")->required();
+    addCsvOutput(command, cipherOptions.output);
+    command.add_flag("--arguments", cipherOptions.decryptsArguments,
+                     "Decrypt a file that `encrypt` wrote, instead of results");
+  }
+
+  void addExec() {
+    CLI::App &command = addCommand("exec", "Compile, make keys, encrypt, run and decrypt at once",
+                                   [this] { exec(planOptions, execOptions); });
+    addProgram(command);
+    addCsvInput(command, execOptions.input);
+    addCsvOutput(command, execOptions.output);
+    command.add_flag("--clear", execOptions.isClear, "Run without encryption, for reference");
+    addThreads(command);
+  }
+
+  void addExplain() {
+    CLI::App &command = addCommand("explain", "Show a program's plan and its price",
+                                   [this] { explain(planOptions, wantsJson); });
+    addPlanning(command);
+    command.add_flag("--json", wantsJson, "Print JSON");
+  }
+
+  void addInspect() {
+    CLI::App &command = addCommand("inspect", "Check and describe one of Luthier's files",
+                                   [this] { inspect(path); });
+    addPath(command, "FILE", path, "A key, ciphertexts, a compiled directory or a file from one")
+        ->required();
+  }
+
+  CLI::App app{"Luthier runs programs on encrypted integers.", "luthier"};
+  std::optional<tbb::global_control> threadLimit;
+  PlanOptions planOptions;
+  KeygenOptions keygenOptions;
+  CipherOptions cipherOptions;
+  RunOptions runOptions;
+  ExecOptions execOptions;
+  Path path;
+  bool wantsJson = false;
+};
+
+void report(std::string_view message) {
+  // The compiler's diagnostics start with their place, where editors look for it.
+  const bool isDiagnostic = message.substr(0, message.find('\n')).find(": error: ") != message.npos;
+  fmt::print(stderr, "{}{}{}", isDiagnostic ? "" : "luthier: error: ", message,
+             message.ends_with('\n') ? "" : "\n");
+}
+
+} // namespace
+} // namespace luthier::driver
+
+int main(int argc, char **argv) {
+  using namespace luthier::driver;
+  // A limit on file size should be reported like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return CommandLine().execute(argc, argv);
+  } catch (const std::bad_alloc &) {
+    report("out of memory");
+  } catch (const std::exception &failure) {
+    report(failure.what());
+  }
+  return refusedStatus;
+}

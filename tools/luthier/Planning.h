@@ -1,0 +1,35 @@
+// Between the compiler and the commands that use it.
+#pragma once
+
+#include "compiler/Compiler.h"
+#include "runtime/engine/Server.h"
+#include "runtime/files/ProgramFile.h"
+#include "tools/luthier/Commands.h"
+
+namespace luthier::driver {
+
+Program loadProgram(const PlanOptions &options);
+Signature signatureOf(const Program &program);
+
+bool bootstraps(const Plan &plan);
+std::uint64_t evalKeyBytes(const Plan &plan);
+
+/// The schemes that a strategy offers. Throws if there are none.
+std::vector<const Scheme *> schemesOf(const std::string &strategy);
+
+/// The fastest plan that the options allow. It has no object.
+Plan choosePlan(const Program &program, const PlanOptions &options);
+
+/// The durable form of a program, for the plan that `choosePlan` gives.
+ProgramFile describeProgram(const Program &program, const PlanOptions &options);
+NativeCache buildNativeCache(const Program &program, const ProgramFile &description);
+
+/// Native code, linked into this process and ready for chunks.
+struct LoadedProgram {
+  LoadedProgram(const NativeCache &cache, const KeyStore &keys);
+
+  NativeCode code;
+  Server server;
+};
+
+} // namespace luthier::driver

@@ -1,0 +1,84 @@
+#include "runtime/files/CompiledDirectory.h"
+#include "tools/luthier/ClientSide.h"
+#include "tools/luthier/Planning.h"
+#include "tools/luthier/StoredArguments.h"
+#include "tools/luthier/Terminal.h"
+
+namespace luthier::driver {
+namespace {
+
+std::optional<NativeCache> readFreshCache(const CompiledDirectory &directory,
+                                          const ProgramFile &program) {
+  try {
+    NativeCache cache = NativeCache::read(directory.cachePath());
+    if (cache.compatibilityTag != NativeCode::compatibilityTag() ||
+        cache.programFingerprint != program.fingerprint())
+      return std::nullopt;
+    return cache;
+  } catch (const Error &) {
+    return std::nullopt;
+  }
+}
+
+/// Failing costs only time on the next run, so a read-only directory is no error.
+void tryToStore(const NativeCache &cache, const Path &path, std::span<const Path> inputs) {
+  try {
+    OutputFile file(path, inputs);
+    cache.write(file);
+    file.commit();
+  } catch (const Error &) {
+    return;
+  }
+}
+
+NativeCache nativeCodeOf(const CompiledDirectory &directory, const ProgramFile &description,
+                         std::span<const Path> inputs) {
+  if (std::optional<NativeCache> cache = readFreshCache(directory, description))
+    return std::move(*cache);
+  const std::string name = directory.programPath().string();
+  const Program program(description.text, name, "");
+  if (signatureOf(program) != description.signature)
+    throw Error("{} is damaged: its text does not have the columns of its manifest", name);
+  NativeCache cache = buildNativeCache(program, description);
+  tryToStore(cache, directory.cachePath(), inputs);
+  return cache;
+}
+
+} // namespace
+
+void run(const RunOptions &options) {
+  const CompiledDirectory directory(options.directory);
+  const ProgramFile program = directory.readProgram();
+  const Scheme &scheme = knownScheme(program.scheme, directory.programPath());
+  const EvalKeyFile keys(options.evalKey);
+  const StoredArguments arguments(options.inputs, program.signature.arguments, options.choices,
+                                  keys);
+
+  std::vector<Path> inputs = options.inputs;
+  inputs.push_back(options.evalKey);
+  const NativeCache cache = nativeCodeOf(directory, program, inputs);
+  if (const auto missing = keys.missing(scheme.keys()); cache.bootstraps && !missing.empty())
+    throw Error("{} is missing {}, which this program needs; `luthier keygen --extend` adds them",
+                keys.name(), describe(missing));
+
+  for (const Path &file : directory.files())
+    inputs.push_back(file);
+  OutputFile output(options.output, inputs);
+  LoadedProgram loaded(cache, keys);
+  CiphertextWriter writer(output, keys.identity(), program.signature.results,
+                          loaded.server.resultFormats());
+  const CiphertextLayout &layout = arguments.layout();
+  ProgressBar bar("Running");
+  for (std::uint64_t chunk = 0; chunk < layout.chunks(); ++chunk) {
+    const std::size_t rows = layout.rowsOf(chunk);
+    const Progress progress =
+        partOf(bar.reporter(), share(chunk * chunkRows, layout.rows), share(rows, layout.rows));
+    const EncryptedColumns columns = arguments.read(chunk);
+    writer.append(loaded.server.process(storedColumns(layout.formats, columns), rows, progress),
+                  rows);
+  }
+  bar.erase();
+  writer.commit();
+}
+
+} // namespace luthier::driver
