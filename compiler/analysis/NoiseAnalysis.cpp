@@ -9,42 +9,72 @@
 using namespace mlir;
 
 namespace luthier {
+namespace {
+
+/// For sorted lists.
+bool overlap(ArrayRef<unsigned> lhs, ArrayRef<unsigned> rhs) {
+  if (lhs.size() > rhs.size())
+    std::swap(lhs, rhs);
+  return llvm::any_of(lhs, [&](unsigned item) { return llvm::binary_search(rhs, item); });
+}
+
+void unite(std::vector<unsigned> &sorted, ArrayRef<unsigned> more) {
+  std::vector<unsigned> both;
+  std::ranges::set_union(sorted, more, std::back_inserter(both));
+  sorted = std::move(both);
+}
+
+} // namespace
 
 NoiseAnalysis::NoiseAnalysis(const Scheme &scheme)
     : scheme(scheme),
       argumentDeviation(std::sqrt(scheme.inputEncoding(scheme.digitBits()).variance)) {}
 
 double NoiseAnalysis::varianceOf(const LinearForm &form) {
-  // Terms that have an origin in common form a cluster. Clusters are independent.
-  llvm::IntEqClasses clusters(form.terms.size());
-  llvm::SmallDenseMap<Origin, unsigned, 16> firstTerm;
-  llvm::SmallMapVector<Origin, std::vector<double>, 16> weights;
-  SmallVector<double> inherited;
-  for (auto [index, term] : llvm::enumerate(form.terms)) {
+  // What the sum takes from each origin.
+  struct Share {
+    std::vector<double> weights;
+    double inheritedDeviation = 0;
+    ArrayRef<Origin> inheritedFrom;
+  };
+  llvm::SmallMapVector<Origin, Share, 8> byOrigin;
+  for (Term term : form.terms) {
     const Atom &atom = atomOf(term.digit);
     auto scale = static_cast<double>(term.coefficient);
-    std::vector<double> &sum = weights[atom.origin];
-    sum.resize(atom.weights.size());
-    for (auto [total, weight] : llvm::zip_equal(sum, atom.weights))
+    Share &share = byOrigin[atom.origin];
+    share.weights.resize(atom.weights.size());
+    for (auto [total, weight] : llvm::zip_equal(share.weights, atom.weights))
       total += scale * weight;
-    inherited.push_back(std::abs(scale) * atom.inheritedDeviation);
-    for (Origin origin : llvm::concat<const Origin>(ArrayRef(atom.origin), atom.inheritedFrom))
-      clusters.join(index, firstTerm.try_emplace(origin, index).first->second);
+    share.inheritedDeviation += std::abs(scale) * atom.inheritedDeviation;
+    share.inheritedFrom = atom.inheritedFrom;
   }
-  clusters.compress();
-  SmallVector<double> known(clusters.getNumClasses()), bounded(clusters.getNumClasses());
-  for (const auto &[origin, sum] : weights)
-    known[clusters[firstTerm[origin]]] += luthier::varianceOf(sum);
-  for (auto [index, deviation] : llvm::enumerate(inherited))
-    bounded[clusters[index]] += deviation;
+  auto shares = byOrigin.takeVector();
 
-  // A selection's own noise is independent of what it inherits, so alone it needs no bound.
-  SmallVector<unsigned> sizes(clusters.getNumClasses());
-  for (size_t index = 0; index < form.terms.size(); ++index)
-    ++sizes[clusters[index]];
+  // A selection joins a cluster with all that it may be correlated with. Clusters are independent.
+  llvm::IntEqClasses clusters(shares.size());
+  for (auto [index, selection] : llvm::enumerate(llvm::make_second_range(shares)))
+    for (size_t other = 0; !selection.inheritedFrom.empty() && other < shares.size(); ++other)
+      if (other != index && (llvm::binary_search(selection.inheritedFrom, shares[other].first) ||
+                             overlap(selection.inheritedFrom, shares[other].second.inheritedFrom)))
+        clusters.join(index, other);
+  clusters.compress();
+
+  struct Cluster {
+    double exactVariance, boundedDeviation;
+    unsigned size;
+  };
+  SmallVector<Cluster> totals(clusters.getNumClasses(), Cluster{});
+  for (auto [index, share] : llvm::enumerate(llvm::make_second_range(shares))) {
+    Cluster &total = totals[clusters[index]];
+    total.exactVariance += luthier::varianceOf(share.weights);
+    total.boundedDeviation += share.inheritedDeviation;
+    ++total.size;
+  }
+  // Within a cluster, deviations add. But a selection's own noise is independent of what it
+  // inherits.
   double variance = 0;
-  for (auto [exact, deviation, size] : llvm::zip_equal(known, bounded, sizes))
-    variance += exact + deviation * deviation + (size > 1 ? 2 * deviation * std::sqrt(exact) : 0);
+  for (auto [exact, bounded, size] : totals)
+    variance += exact + bounded * bounded + (size > 1 ? 2 * bounded * std::sqrt(exact) : 0);
   return variance;
 }
 
@@ -86,12 +116,11 @@ NoiseAnalysis::Atom NoiseAnalysis::describe(lut::SelectOp select) {
     result.inheritedDeviation = std::max(result.inheritedDeviation, std::sqrt(varianceOf(form)));
     for (Term term : form.terms) {
       const Atom &atom = atomOf(term.digit);
-      result.inheritedFrom.push_back(atom.origin);
-      llvm::append_range(result.inheritedFrom, atom.inheritedFrom);
+      unite(result.inheritedFrom, atom.inheritedFrom);
+      unite(result.inheritedFrom, atom.origin);
     }
   }
-  llvm::sort(result.inheritedFrom);
-  result.inheritedFrom.erase(llvm::unique(result.inheritedFrom), result.inheritedFrom.end());
+
   return result;
 }
 

@@ -30,6 +30,7 @@ private:
     Origin origin;
     std::vector<double> weights;
     double inheritedDeviation = 0;
+    /// Sorted.
     std::vector<Origin> inheritedFrom;
   };
 

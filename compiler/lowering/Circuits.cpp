@@ -47,8 +47,8 @@ Fields buildBitwise(DigitBuilder &builder, const Fields &lhs, const Fields &rhs,
     if (!builder.fitsOneLookup(digitsOf(operandsAt(whole))))
       bits /= 2;
     for (DigitField part : alignedFields(whole.shift, whole.shift + whole.bits, bits)) {
-      Value digit = tabulateFields(builder, operandsAt(part), 0, part.bits, function)[0].digit;
-      result.push_back({digit, part.shift, part.bits});
+      for (Field field : tabulateFields(builder, operandsAt(part), 0, part.bits, function))
+        result.push_back({field.digit, part.shift + field.shift, field.bits});
     }
   }
   return result;

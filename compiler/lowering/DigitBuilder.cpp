@@ -1,6 +1,7 @@
 #include "compiler/lowering/DigitBuilder.h"
 
 #include <map>
+#include <random>
 
 using namespace mlir;
 
@@ -30,6 +31,25 @@ void dropIdleInputs(SmallVector<Value> &inputs, lut::Table &table) {
 }
 
 bool isConstant(Value digit) { return lut::rangeOf(digit).size() == 1; }
+
+/// The choices of a selection are outputs of one rotation, and the wider they are the noisier. If
+/// typical ones would each need a rotation of their own, it is cheaper to select narrower ones.
+unsigned affordableChoiceBits(const Scheme &scheme) {
+  auto size = static_cast<unsigned>(digitCapacity(scheme));
+  double budget = scheme.maxInputVariance() - scheme.selectionVariance();
+  std::minstd_rand random;
+  unsigned bits = scheme.digitBits();
+  for (; bits > 1; bits = bits % 2 == 0 ? bits / 2 : 1) {
+    Tables typical = {{size}, {size, lut::Table(size)}};
+    for (lut::Table &table : typical.outputs)
+      for (int &entry : table)
+        entry = static_cast<int>(random() % (1U << bits));
+    if (llvm::all_of(scheme.lookupNoise(typical),
+                     [&](const std::vector<double> &row) { return varianceOf(row) <= budget; }))
+      break;
+  }
+  return bits;
+}
 
 } // namespace
 
@@ -125,6 +145,14 @@ bool DigitBuilder::fitsOneLookup(ValueRange inputs) const {
   auto sizes = llvm::map_to_vector(
       packableRuns(inputs), [](ValueRange run) -> unsigned { return lut::combinationCount(run); });
   return takesInputs(target, sizes);
+}
+
+unsigned DigitBuilder::outputBitsFor(ValueRange inputs) {
+  if (!hasSelections(target) || fitsOneLookup(inputs))
+    return target.digitBits();
+  if (!choiceBits)
+    choiceBits = affordableChoiceBits(target);
+  return *choiceBits;
 }
 
 SmallVector<LinearForm> DigitBuilder::partition(ArrayRef<Term> terms, int64_t span) {

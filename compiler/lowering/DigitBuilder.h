@@ -30,6 +30,8 @@ public:
   mlir::Value choose(mlir::Value index, mlir::ValueRange choices);
 
   bool fitsOneLookup(mlir::ValueRange inputs) const;
+  /// How many bits of a table of `inputs` each output digit should hold.
+  unsigned outputBitsFor(mlir::ValueRange inputs);
   /// Deals terms into few sums that span at most `span`, the widest first. A term that alone spans
   /// more has a sum of its own.
   static llvm::SmallVector<LinearForm> partition(llvm::ArrayRef<Term> terms, int64_t span);
@@ -53,6 +55,7 @@ private:
   mlir::OpBuilder builder;
   mlir::Location location;
   const Scheme &target;
+  std::optional<unsigned> choiceBits;
   llvm::DenseSet<mlir::Operation *, SameOperation> made;
 };
 

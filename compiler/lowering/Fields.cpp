@@ -59,8 +59,9 @@ Fields tabulateFields(DigitBuilder &builder, ArrayRef<Fields> operands, unsigned
     return function(integers);
   };
   Fields result;
-  for (DigitField part : alignedFields(from, to, builder.scheme().digitBits())) {
-    Value digit = builder.tabulate(digitsOf(operands), [&](ArrayRef<int64_t> digits) {
+  SmallVector<Value> inputs = digitsOf(operands);
+  for (DigitField part : alignedFields(from, to, builder.outputBitsFor(inputs))) {
+    Value digit = builder.tabulate(inputs, [&](ArrayRef<int64_t> digits) {
       return bitsOf(evaluate(digits), part.shift, part.bits);
     });
     result.push_back({digit, part.shift, part.bits});

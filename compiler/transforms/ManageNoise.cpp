@@ -60,13 +60,17 @@ public:
 
   /// Returns whether it had to change anything.
   FailureOr<bool> run(func::FuncOp function) {
+    Operation *stuck = nullptr;
     for (Operation &op : function.front()) {
       if (isa<lut::SumOp>(op))
         continue;
       for (OpOperand &use : op.getOpOperands())
-        if (failed(bringWithin(limitOf(use), use)))
-          return op.emitOpError("reads a digit whose noise no refresh can bring within the budget");
+        if (failed(bringWithin(limitOf(use), use)) && !stuck)
+          stuck = &op;
     }
+    // After a cure, the next sweep sees the function afresh and may do better.
+    if (stuck && !hasCured)
+      return stuck->emitOpError("reads a digit whose noise no refresh can bring within the budget");
     return hasCured;
   }
 
@@ -74,9 +78,9 @@ private:
   double limitOf(OpOperand &use) const {
     if (isa<func::ReturnOp>(use.getOwner()))
       return resultLimit;
-    // A selection's result must at least be fit to refresh.
+    // A selection's result must at least be fit to refresh, whichever way its variance rounds.
     bool isChoice = isa<lut::SelectOp>(use.getOwner()) && use.getOperandNumber() > 0;
-    return isChoice ? inputLimit - scheme.selectionVariance() : inputLimit;
+    return isChoice ? (inputLimit - scheme.selectionVariance()) * (1 - 1e-9) : inputLimit;
   }
 
   /// A digit, in terms of the quietest atoms that are at hand.

@@ -1,2 +1,18 @@
 add_library(LuthierModelSchemes support/ModelScheme.cpp)
 target_link_libraries(LuthierModelSchemes PUBLIC LuthierScheme)
+
+luthier_add_unit_tests(compiler-tests
+  SOURCES
+    InstructionTest.cpp ProgramTest.cpp RandomProgramTest.cpp RotationTest.cpp
+    support/ClearMachine.cpp support/Exactness.cpp support/Source.cpp
+  LIBRARIES LuthierCompilerCore LuthierModelSchemes LuthierBootstrap)
+
+# One lit run for each folder of .mlir files.
+find_program(LUTHIER_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+foreach(folder dialects frontend lowering transforms)
+  add_test(NAME lit.${folder}
+    COMMAND ${LUTHIER_LIT} --verbose --workers 1
+      --param tools=$<TARGET_FILE_DIR:luthier-opt>:${LLVM_TOOLS_BINARY_DIR}
+      --param scratch=${CMAKE_CURRENT_BINARY_DIR}
+      ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+endforeach()

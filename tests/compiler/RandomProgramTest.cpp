@@ -1,0 +1,109 @@
+// Seeded random programs, as native code on the clear machine, against the clear interpreter.
+#include "tests/compiler/support/Exactness.h"
+#include "tests/compiler/support/Source.h"
+
+#include <cstdlib>
+#include <utility>
+
+namespace luthier::test {
+namespace {
+
+using RandomPrograms = UnderEachScheme;
+using Value = Source::Value;
+
+class Generator {
+public:
+  explicit Generator(unsigned seed) : random(seed) {
+    // Few widths and few kinds of instruction make long chains of each kind likely.
+    widths = {8, 1 + below(8), 1 + below(8)};
+    for (unsigned count = 1 + below(8); count > 0; --count)
+      favourites.push_back(binaryInstructions()[below(below(3) ? 6 : 20)]);
+  }
+
+  Program generate() {
+    values.push_back(source.argument(pick(widths)));
+    for (unsigned count = 1 + below(40); count > 0; --count)
+      values.push_back(instruction(pick(widths)));
+    std::vector<Value> results = {values.back()};
+    for (unsigned count = below(4); count > 0; --count)
+      results.push_back(pick(values));
+    return source.finish(results);
+  }
+
+private:
+  unsigned below(std::size_t bound) { return random() % bound; }
+
+  template <class T>
+  T pick(const std::vector<T> &items) {
+    return items[below(items.size())];
+  }
+
+  Value operand(unsigned width) {
+    const unsigned kind = below(8);
+    if (kind == 0)
+      return source.constant(static_cast<int>(below(3 << width >> 1)) - (1 << width >> 1), width);
+    if (kind == 1)
+      return values.emplace_back(source.argument(width));
+    const Value value = kind < 5 ? values.back() : pick(values);
+    if (value.width == width)
+      return value;
+    return source.cast(value.width > width ? "trunc" : below(3) ? "extu" : "exts", value, width);
+  }
+
+  Value instruction(unsigned width) {
+    switch (below(16)) {
+    case 0:
+      return source.apply("not", {operand(width)});
+    case 1:
+      return source.apply("select", {operand(1), operand(width), operand(width)});
+    case 2:
+      return source.randomTable({operand(pick(widths))}, width, random);
+    case 3:
+      return source.randomTable({operand(1 + below(3)), operand(1 + below(3))}, width, random);
+    default:
+      return source.apply(pick(favourites), {operand(width), operand(width)});
+    }
+  }
+
+  std::mt19937 random;
+  Source source;
+  std::vector<unsigned> widths;
+  std::vector<std::string> favourites;
+  std::vector<Value> values;
+};
+
+/// Set LUTHIER_RANDOM_PROGRAMS for a longer search.
+unsigned programCount() {
+  const char *count = std::getenv("LUTHIER_RANDOM_PROGRAMS");
+  return count ? std::stoul(count) : 60;
+}
+
+TEST_P(RandomPrograms, MatchTheInterpreter) {
+  for (unsigned seed = 0; seed < programCount(); ++seed)
+    ASSERT_TRUE(isExact(Generator(seed).generate(), scheme())) << "with seed " << seed;
+}
+
+TEST_P(RandomPrograms, LongChainsStayWithinTheNoiseBudget) {
+  for (const char *op : {"add", "sub", "xor", "maxs"}) {
+    Source source;
+    const Value first = source.argument(8), reused = source.argument(8);
+    Value value = first;
+    for (int step = 0; step < 150; ++step)
+      value = source.apply(op, {value, step % 3 ? source.argument(8) : reused});
+    EXPECT_TRUE(isExact(source.finish({value, source.apply("add", {value, first})}), scheme()));
+  }
+}
+
+TEST_P(RandomPrograms, CoefficientsThatKeepGrowing) {
+  Source source;
+  Value older = source.argument(8), newer = source.argument(8);
+  for (int step = 0; step < 30; ++step)
+    older = std::exchange(newer, source.apply("add", {older, newer}));
+  EXPECT_TRUE(isExact(source.finish({older, newer}), scheme()));
+}
+
+INSTANTIATE_TEST_SUITE_P(, RandomPrograms, testing::ValuesIn(RandomPrograms::schemes()),
+                         RandomPrograms::nameOf);
+
+} // namespace
+} // namespace luthier::test
