@@ -8,7 +8,6 @@
 #include <strings.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <charconv>
 #include <optional>
@@ -55,11 +54,12 @@ std::optional<Integer> parseInteger(std::string_view cell) {
 }
 
 bool isPlaceholder(std::string_view cell) {
-  constexpr std::array<std::string_view, 9> placeholders{"n/a",  "na", "nan",   "null", "none",
-                                                         "true", "-",  "false", "?"};
+  constexpr std::string_view placeholders[] = {"-",   "?",    "n/a",  "na",   "nan",
+                                               "inf", "null", "none", "true", "false"};
   const bool isSpreadsheetError = cell == "#N/A" || (cell.starts_with('#') && cell.ends_with('!'));
   return isSpreadsheetError || std::ranges::any_of(placeholders, [&](std::string_view word) {
-           return cell.size() == word.size() && strncasecmp(&cell[0], &word[0], word.size()) == 0;
+           return cell.size() == word.size() &&
+                  strncasecmp(cell.data(), word.data(), word.size()) == 0;
          });
 }
 

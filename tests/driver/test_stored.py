@@ -1,0 +1,29 @@
+"""Files of every released format version still work. `stored/make` wrote them."""
+
+import shutil
+from pathlib import Path
+
+from support import DriverTest, decrypt_command, keygen_command, luthier, run_and_decrypt
+
+STORED = Path(__file__).resolve().parent / "stored"
+
+
+class Version1(DriverTest):
+    folder = STORED / "v1"
+
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(self.folder, ".", dirs_exist_ok=True)
+
+    def test_ciphertexts_decrypt(self):
+        results = luthier(*decrypt_command("compiled", "results.ct", "secret.key"))
+        self.assertEqual(results, Path("results.csv").read_text())
+        inputs = luthier(*decrypt_command("compiled", "input.ct", "secret.key"), "--arguments")
+        self.assertEqual(inputs, Path("input.csv").read_text())
+
+    def test_the_program_runs(self):
+        luthier(*keygen_command("compiled", "secret.key", "eval.key", "--extend"))
+        results = run_and_decrypt(
+            "compiled", "input.ct", secret_key="secret.key", eval_key="eval.key"
+        )
+        self.assertEqual(results, Path("results.csv").read_text())
