@@ -1,0 +1,2 @@
+target_sources(LuthierBootstrap PRIVATE LightSchemes.cpp PackedKey.cpp)
+luthier_register_family(lightFamily)
