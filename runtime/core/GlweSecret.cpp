@@ -37,6 +37,14 @@ GlweSecret GlweSecret::substitute(std::size_t power) const {
   return {dimensions, std::move(result)};
 }
 
+GlweSecret GlweSecret::stretch(std::size_t degree) const {
+  const std::size_t ratio = degree / dimensions.degree;
+  SecretWords result(coefficients.size() * ratio);
+  for (std::size_t i = 0; i < coefficients.size(); ++i)
+    result[i * ratio] = coefficients[i];
+  return {{dimensions.rank, degree}, std::move(result)};
+}
+
 void drawFixedWeight(std::span<std::uint64_t> words, std::size_t weight, bool withSigns) {
   // Each position is taken with chance (ones left) / (positions left). The lowest bit is the sign.
   std::uint64_t left = weight;

@@ -28,6 +28,8 @@ public:
 
   /// X -> X^power on each polynomial.
   GlweSecret substitute(std::size_t power) const;
+  /// X -> X^r on each polynomial, into a ring r times as large.
+  GlweSecret stretch(std::size_t degree) const;
 
 private:
   GlweShape dimensions;

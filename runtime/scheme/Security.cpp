@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 namespace luthier {
@@ -51,6 +52,28 @@ double gapBoundLeak(std::size_t dimension, std::size_t weight, std::size_t gapBo
   }
   // The last gap ends at the dimension itself.
   return log2Secrets - std::log2(ways[dimension]);
+}
+
+double blockBoundLeak(std::size_t dimension, std::size_t weight, std::size_t blockSize,
+                      std::size_t most) {
+  // The chance of no overflow so far, for each number of nonzero coefficients before this block and
+  // in it. A position is nonzero with chance (those left) / (positions left).
+  std::vector<std::vector<double>> chance(weight + 1, std::vector<double>(most + 2));
+  chance[0][0] = 1;
+  for (std::size_t position = 0; position < dimension; ++position)
+    for (std::size_t before = weight + 1; before-- > 0;) {
+      std::vector<double> &row = chance[before];
+      const std::size_t top = std::min(most, weight - before);
+      for (std::size_t inside = top + 1; inside-- > 0;) {
+        const double moved = row[inside] * static_cast<double>(weight - before - inside) /
+                             static_cast<double>(dimension - position);
+        row[inside + 1] += moved;
+        row[inside] -= moved;
+      }
+      for (std::size_t inside = 1; (position + 1) % blockSize == 0 && inside <= top; ++inside)
+        chance[before + inside][0] += std::exchange(row[inside], 0);
+    }
+  return -std::log2(chance[weight][0]);
 }
 
 } // namespace luthier

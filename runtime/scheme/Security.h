@@ -29,4 +29,8 @@ double securityBits(const Assumption &assumption);
 /// that are all below `gapBound`: minus log2 of the share of secrets that do.
 double gapBoundLeak(std::size_t dimension, std::size_t weight, std::size_t gapBound);
 
+/// The same for a secret with at most `most` nonzero coefficients in each block.
+double blockBoundLeak(std::size_t dimension, std::size_t weight, std::size_t blockSize,
+                      std::size_t most);
+
 } // namespace luthier

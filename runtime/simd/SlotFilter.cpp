@@ -60,21 +60,34 @@ public:
         spectrum(scratch + overlap * filter.inputs) {}
 
   HWY_NOINLINE void runDirect() {
-    const std::size_t back = filter.stride * inputs(), count = filter.taps;
-    for (std::size_t slot = filter.slots; slot-- > 0;) {
-      Tile *cell = slots + slot * inputs();
-      prefetch<Width ? Width : 4, Cache::first>(cell - 16 * lookAhead * inputs() -
-                                                (count - 1) * back);
-      Tile sums[Width ? Width : SlotFilter::maxInputs];
-      for (std::size_t output = 0; output < outputs(); ++output)
-        sums[output] = zeroTile();
-      const Tile *source = cell, *entry = taps;
-      for (std::size_t tap = 0; tap < count; ++tap, source -= back)
-        for (std::size_t input = 0; input < inputs(); ++input)
-          for (std::size_t output = 0; output < outputs(); ++output)
-            sums[output] = multiplyAdd(source[input], *entry++, sums[output]);
-      for (std::size_t output = 0; output < outputs(); ++output)
-        cell[output * outputStride()] = sums[output];
+    const std::size_t wrapping = filter.mirrored ? filter.halo() : 0;
+    // The automorphism is hoisted: conjugating a spectrum conjugates its digits.
+    for (Tile *tile = slots - wrapping * inputs(); tile < slots; ++tile) {
+      const Tile last = tile[filter.slots * inputs()];
+      *tile = {last.re, splat(0) - last.im};
+    }
+    for (std::size_t slot = filter.slots; slot-- > wrapping;)
+      filterSlot<false>(slots + slot * inputs());
+    for (std::size_t slot = wrapping; slot-- > 0;)
+      filterSlot<true>(slots + slot * inputs());
+  }
+
+  HWY_NOINLINE void runSelector(const Tile *low, unsigned lowBits, const std::uint32_t *exponent,
+                                const Tile *nextTaps) {
+    const Tile *const high = low + (1U << lowBits), *const end = taps + filter.taps * entries();
+    Prefetcher prefetcher{nextTaps, nextTaps + filter.taps * entries()};
+    for (Tile *cell = slots; cell < slots + filter.slots * inputs(); cell += inputs()) {
+      prefetch<Width ? Width : 4, Cache::first>(cell + 8 * lookAhead * inputs());
+      // Summing the taps first costs one product for each entry; the digits then meet one matrix.
+      Tile matrix[Width ? Width * Width : SlotFilter::maxInputs * SlotFilter::maxInputs];
+      forEachEntry([&](std::size_t i) LUTHIER_INLINE { matrix[i] = taps[i]; });
+      for (const Tile *tap = taps + entries(); tap < end; tap += entries(), ++exponent) {
+        prefetcher.advance();
+        const Tile monomial = low[*exponent & ((1U << lowBits) - 1)] * high[*exponent >> lowBits];
+        forEachEntry([&](std::size_t i)
+                         LUTHIER_INLINE { matrix[i] = multiplyAdd(monomial, tap[i], matrix[i]); });
+      }
+      multiplyCell(cell, matrix);
     }
   }
 
@@ -111,23 +124,69 @@ private:
   HWY_INLINE std::size_t outputStride() const { return inputs() / outputs(); }
   HWY_INLINE std::size_t entries() const { return inputs() * outputs(); }
 
+  template <class Body>
+  HWY_INLINE void forEachEntry(const Body &body) const {
+    if constexpr (Width > 0)
+      unrolled<Width * Width>(body);
+    else
+      for (std::size_t i = 0; i < entries(); ++i)
+        body(i);
+  }
+
+  HWY_INLINE void multiplyCell(Tile *cell, const Tile *matrix) const {
+    Tile sums[Width ? Width : SlotFilter::maxInputs];
+    for (std::size_t output = 0; output < outputs(); ++output)
+      sums[output] = cell[0] * matrix[output];
+    for (std::size_t input = 1; input < inputs(); ++input)
+      for (std::size_t output = 0; output < outputs(); ++output)
+        sums[output] = multiplyAdd(cell[input], matrix[input * outputs() + output], sums[output]);
+    for (std::size_t output = 0; output < outputs(); ++output)
+      cell[output * outputStride()] = sums[output];
+  }
+
+  template <bool Mirrored>
+  HWY_INLINE void filterSlot(Tile *cell) const {
+    const std::size_t back = filter.stride * inputs(), count = filter.taps;
+    prefetch<Width ? Width : 4, Cache::first>(cell - 16 * lookAhead * inputs() -
+                                              (count - 1) * back);
+    Tile sums[Width ? Width : SlotFilter::maxInputs];
+    for (std::size_t output = 0; output < outputs(); ++output)
+      sums[output] = zeroTile();
+    const Tile *source = cell;
+    for (std::size_t tap = 0; tap < count; ++tap, source -= back) {
+      const Tile *entry = taps + (Mirrored && source < slots ? tap + count - 1 : tap) * entries();
+      for (std::size_t input = 0; input < inputs(); ++input)
+        for (std::size_t output = 0; output < outputs(); ++output)
+          sums[output] = multiplyAdd(source[input], *entry++, sums[output]);
+    }
+    for (std::size_t output = 0; output < outputs(); ++output)
+      cell[output * outputStride()] = sums[output];
+  }
+
   /// The top two levels only meet zeros, so each quarter starts from the taps themselves.
   HWY_NOINLINE void transformTaps() {
     const Vector scale = splat(0.25 / static_cast<double>(overlap));
     const std::size_t size = overlap * entries();
     Tile *padded = spectrum + 3 * size;
-    if (filter.taps < overlap) {
+    const bool dense = filter.stride == 1 && filter.taps == overlap;
+    const bool spills = filter.halo() == overlap;
+    if (!dense) {
       std::fill_n(padded, size, zeroTile());
-      for (std::size_t tap = 0; tap < filter.taps; ++tap)
+      for (std::size_t tap = 0; tap < filter.taps - (spills ? 1 : 0); ++tap)
         std::copy_n(taps + tap * entries(), entries(), padded + tap * filter.stride * entries());
     }
-    const Tile *source = filter.taps < overlap ? padded : taps;
-    for (std::size_t quarter = 0; quarter < 4; ++quarter)
+    const Tile *source = dense ? taps : padded;
+    for (std::size_t quarter = 0; quarter < 4; ++quarter) {
+      // A tap at the overlap itself joins the first, as the power of i that it is in this quarter.
+      const Tile turn = splat(quarter % 2 ? -tree[2 + quarter / 2] : tree[2 + quarter / 2]);
+      for (std::size_t i = 0; spills && i < entries(); ++i)
+        padded[i] = multiplyAdd(taps[(filter.taps - 1) * entries() + i], turn, taps[i]);
       transformTapsBelow(4 + quarter, overlap, spectrum + quarter * size,
                          [=](std::size_t i) LUTHIER_INLINE {
                            prefetch<1, Cache::first>(source + i + lookAhead);
                            return source[i] * scale;
                          });
+    }
   }
 
   template <class Load>
@@ -235,19 +294,8 @@ private:
       const Subtree<Levels> roots(tree, node + leaf);
       Tile *cells = data + leaf * points * inputs();
       pass<Levels, false>(points * inputs(), roots, reader(cells), writer(cells), tick);
-      for (std::size_t point = 0; point < points; ++point, matrices += entries()) {
-        Tile *cell = cells + point * inputs();
-        Tile sums[Width ? Width : SlotFilter::maxInputs];
-
-        for (std::size_t output = 0; output < outputs(); ++output)
-          sums[output] = cell[0] * matrices[output];
-        for (std::size_t input = 1; input < inputs(); ++input)
-          for (std::size_t output = 0; output < outputs(); ++output)
-            sums[output] =
-                multiplyAdd(cell[input], matrices[input * outputs() + output], sums[output]);
-        for (std::size_t output = 0; output < outputs(); ++output)
-          cell[output * outputStride()] = sums[output];
-      }
+      for (std::size_t point = 0; point < points; ++point, matrices += entries())
+        multiplyCell(cells + point * inputs(), matrices);
       pass<Levels, true>(points * outputs(), roots, reader(cells, outputStride()),
                          writer(cells, outputStride()), tick);
     }
@@ -263,22 +311,40 @@ private:
   Prefetcher ahead;
 };
 
+/// Calls `run(kernel, nextTaps)`.
+template <class Run>
+void withKernel(const SlotFilter &filter, MutableSpectra slots, ConstSpectra taps, std::size_t tile,
+                double *scratch, const Run &run) {
+  const auto runWidth = [&](auto width) HWY_ATTR {
+    TileFilter<width> kernel(filter, tilesAt(slots.data + tile * slots.tileStride),
+                             tilesAt(taps.data + tile * taps.tileStride), tilesAt(scratch));
+    run(kernel, tilesAt(taps.data + (tile + 1) * taps.tileStride));
+  };
+  if (filter.inputs == filter.outputs && filter.inputs <= 3)
+    withConstant<2, 3>(static_cast<int>(filter.inputs), runWidth);
+  else
+    runWidth(Constant<0>{});
+}
+
 } // namespace
 
 void filterOneTile(const SlotFilter &filter, MutableSpectra slots, ConstSpectra taps,
                    std::size_t tile, double *scratch) {
-  const auto run = [&](auto width) HWY_ATTR {
-    TileFilter<width> kernel(filter, tilesAt(slots.data + tile * slots.tileStride),
-                             tilesAt(taps.data + tile * taps.tileStride), tilesAt(scratch));
+  withKernel(filter, slots, taps, tile, scratch, [&](auto &kernel, const Tile *nextTaps) HWY_ATTR {
     if (filter.isDirect())
       kernel.runDirect();
     else
-      kernel.runBlocks(tilesAt(taps.data + (tile + 1) * taps.tileStride));
-  };
-  if (filter.inputs == filter.outputs && filter.inputs <= 3)
-    withConstant<2, 3>(static_cast<int>(filter.inputs), run);
-  else
-    run(Constant<0>{});
+      kernel.runBlocks(nextTaps);
+  });
+}
+
+void selectOneTile(const SlotFilter &filter, MutableSpectra slots, ConstSpectra taps,
+                   std::size_t tile, const Monomials &monomials, const std::uint32_t *exponents) {
+  const ConstSpectra factors = monomials.factors.from(0);
+  withKernel(filter, slots, taps, tile, nullptr, [&](auto &kernel, const Tile *nextTaps) HWY_ATTR {
+    kernel.runSelector(tilesAt(factors.data + tile * factors.tileStride), monomials.lowBits,
+                       exponents, nextTaps);
+  });
 }
 
 } // namespace luthier::HWY_NAMESPACE
@@ -288,8 +354,22 @@ HWY_AFTER_NAMESPACE();
 namespace luthier {
 
 HWY_EXPORT(filterOneTile);
+HWY_EXPORT(selectOneTile);
 
-std::size_t SlotFilter::overlap() const { return isDirect() ? halo() : std::bit_ceil(halo() + 1); }
+namespace {
+
+void check(const SlotFilter &filter) {
+  if (filter.outputs < 2 || filter.inputs % filter.outputs ||
+      filter.inputs > SlotFilter::maxInputs || filter.halo() > filter.slots ||
+      (!filter.isDirect() && (filter.mirrored || filter.overlap() > SlotFilter::maxOverlap ||
+                              filter.slots % filter.overlap())))
+    throw Error("cannot filter {} slots of {} spectra with {} taps", filter.slots, filter.inputs,
+                filter.taps);
+}
+
+} // namespace
+
+std::size_t SlotFilter::overlap() const { return isDirect() ? halo() : std::bit_ceil(halo()); }
 
 std::size_t SlotFilter::scratchSize() const {
   return isDirect() ? 0 : overlap() * inputs + blockLength() * inputs * outputs;
@@ -297,13 +377,27 @@ std::size_t SlotFilter::scratchSize() const {
 
 void filterTile(const SlotFilter &filter, MutableSpectra slots, ConstSpectra taps, std::size_t tile,
                 double *scratch) {
-  if (filter.outputs < 2 || filter.inputs % filter.outputs ||
-      filter.inputs > SlotFilter::maxInputs ||
-      (!filter.isDirect() &&
-       (filter.overlap() > SlotFilter::maxOverlap || filter.slots % filter.overlap())))
-    throw Error("cannot filter {} slots of {} spectra with {} taps", filter.slots, filter.inputs,
-                filter.taps);
+  check(filter);
   HWY_DYNAMIC_DISPATCH(filterOneTile)(filter, slots, taps, tile, scratch);
+}
+
+Monomials::Monomials(const Transform &transform) : lowBits(std::bit_width(transform.degree()) / 2) {
+  const std::size_t degree = transform.degree(), low = std::size_t{1} << lowBits;
+  const std::size_t count = low + 2 * degree / low;
+  factors = transform.allocate(count);
+  Buffer<double> monomial(degree);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t exponent = i < low ? i : (i - low) * low;
+    monomial[exponent % degree] = exponent < degree ? 1 : -1;
+    transform.forwardIntegers(monomial.data(), factors.from(i));
+    monomial[exponent % degree] = 0;
+  }
+}
+
+void selectTile(const SlotFilter &filter, MutableSpectra slots, ConstSpectra taps, std::size_t tile,
+                const Monomials &monomials, std::span<const std::uint32_t> exponents) {
+  check(filter);
+  HWY_DYNAMIC_DISPATCH(selectOneTile)(filter, slots, taps, tile, monomials, exponents.data());
 }
 
 } // namespace luthier

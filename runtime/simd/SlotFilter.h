@@ -1,8 +1,10 @@
 #pragma once
 
-#include "runtime/simd/Spectra.h"
+#include "runtime/simd/Transform.h"
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 
 namespace luthier {
 
@@ -13,6 +15,9 @@ namespace luthier {
 /// A slot is `inputs` digit spectra. Its `outputs` results replace every (inputs / outputs)th one.
 struct SlotFilter {
   std::size_t slots, taps, stride, inputs, outputs;
+  /// For a direct filter: what lies before slot 0 is the conjugate of the last slots, and meets a
+  /// second list of taps, which follows the first and leaves out tap 0.
+  bool mirrored = false;
 
   /// Longer filters go through a second transform, along the slots.
   static constexpr std::size_t maxDirectTaps = 8;
@@ -20,7 +25,9 @@ struct SlotFilter {
 
   /// How far the filter reaches before slot 0.
   std::size_t halo() const { return (taps - 1) * stride; }
-  bool isDirect() const { return taps <= maxDirectTaps; }
+  /// Its taps differ by a monomial, and not by a shift: see `selectTile`.
+  bool isSelector() const { return stride == 0; }
+  bool isDirect() const { return taps <= maxDirectTaps || isSelector(); }
   /// How far it reads, though what lies beyond the halo counts for nothing. For a long filter this
   /// is a power of two, which must divide the slots.
   std::size_t overlap() const;
@@ -34,5 +41,20 @@ struct SlotFilter {
 /// its overlap, and `taps` holds each tap's matrix by rows.
 void filterTile(const SlotFilter &filter, MutableSpectra slots, ConstSpectra taps, std::size_t tile,
                 double *scratch);
+
+/// The spectrum of each power of X, as the product of two, so that one tile of all stays in cache.
+struct Monomials {
+  explicit Monomials(const Transform &transform);
+
+  unsigned lowBits;
+  /// The powers below 2^lowBits, and then its multiples.
+  Spectra factors;
+};
+
+/// The same for a selector, whose `exponents` hold `taps - 1` numbers for each slot:
+///
+///     slot[j] <- slot[j] * (tap[0] + the sum over t > 0 of X^exponents[j][t - 1] * tap[t])
+void selectTile(const SlotFilter &filter, MutableSpectra slots, ConstSpectra taps, std::size_t tile,
+                const Monomials &monomials, std::span<const std::uint32_t> exponents);
 
 } // namespace luthier

@@ -32,7 +32,7 @@ struct BatchedKeys {
   /// RGSW rows that take an accumulator from the conjugated secret back to the plain one.
   KeyRows conjugation;
   /// For each filter of each gap, the RGSW ciphertext of (tap == that digit of the gap) for each
-  /// tap.
+  /// tap, and then any mirrored ones. A selector's digit is the choice of mask.
   std::vector<KeyRows> taps;
 };
 

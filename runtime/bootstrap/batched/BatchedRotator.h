@@ -11,6 +11,11 @@ namespace luthier {
 /// With a sparse secret, mask * secret is a sum of a few shifted masks. Horner's rule builds it in
 /// the exponents: shift all accumulators by a secret gap, add the public mask, and repeat. The gaps
 /// add up to the degree, so every accumulator ends in its own slot, having wrapped around once.
+///
+/// A coefficient other than 1 adds a multiple of the mask. With sparse packing the input is a
+/// module ciphertext, and a coefficient adds the mask of its own component. Either way it selects
+/// one of a few public masks, in secret, so that nothing shows how many coefficients a component
+/// has.
 class BatchedRotator final : public Rotator {
 public:
   BatchedRotator(const BatchedParameters &parameters, const KeyStore &keys,
@@ -23,7 +28,7 @@ public:
   Glwe accumulator(std::size_t slot) const override;
 
 private:
-  GlweShape shape;
+  BatchedParameters parameters;
   std::vector<SlotFilter> filters;
   BatchedKeys keys;
   SlotArray array;

@@ -11,24 +11,69 @@ namespace luthier {
 namespace {
 
 /// On the reference machine, for each coefficient: one level of a polynomial transform, one level
-/// of a transform along the slots, and one product with an entry of a tap.
-constexpr double polynomialLevelSeconds = 3e-11, slotLevelSeconds = 4e-11, productSeconds = 5e-11;
+/// of a transform along the slots, one product with an entry of a tap, and reading that entry.
+constexpr double polynomialLevelSeconds = 3e-11, slotLevelSeconds = 4e-11, productSeconds = 5e-11,
+                 readSeconds = 2e-10;
+/// For each row of the key that switches to the sparse secret.
+constexpr double switchRowSeconds = 5e-6;
 
 unsigned slotLevels(const SlotFilter &filter) {
   return filter.isDirect() ? 0 : std::countr_zero(filter.blockLength());
 }
 
+/// The error of double precision beyond that of the polynomial transforms, in levels of those.
+unsigned extraLevels(const SlotFilter &filter) {
+  // A selector's monomials are inexact, and each term of its long sums is rounded.
+  return filter.isSelector() ? 4 + filter.taps / 8 : slotLevels(filter);
+}
+
+template <class Term>
+double sumOverSteps(const BatchedParameters &parameters, const Term &term) {
+  double sum = 0;
+  for (const SlotFilter &filter : parameters.filters())
+    sum += static_cast<double>(filter.isSelector() ? parameters.secret.weight
+                                                   : parameters.secret.gaps()) *
+           term(filter);
+  return sum;
+}
+
+/// For each coefficient of an accumulator of this degree.
+double stepSeconds(const SlotFilter &filter, std::size_t degree) {
+  const auto transforms = static_cast<double>(filter.inputs + filter.outputs);
+  const auto entries = static_cast<double>(filter.inputs * filter.outputs);
+  const auto slots = static_cast<double>(filter.slots), taps = static_cast<double>(filter.taps);
+  const auto wrapped = static_cast<double>(filter.mirrored ? 0 : filter.halo());
+  const double around =
+      (slots + wrapped) * transforms * std::countr_zero(degree) * polynomialLevelSeconds +
+      entries * (wrapped * productSeconds + taps * readSeconds);
+  if (filter.isDirect())
+    return around + slots * entries * taps * productSeconds;
+  // A quarter of each block is overlap, and the taps are transformed as one more block.
+  const double points = slots * 4 / 3, block = static_cast<double>(filter.blockLength());
+  return around + points * entries * productSeconds +
+         (points * transforms + block * entries) * slotLevels(filter) * slotLevelSeconds;
+}
+
 } // namespace
 
+BatchedScheme::BatchedScheme(BatchedParameters parameters,
+                             std::optional<PackingSwitchParameters> packing)
+    : parameters(std::move(parameters)), packing(packing) {
+  this->parameters.validate();
+}
+
 std::string BatchedScheme::name() const {
-  return fmt::format("batched{}-{}", digitBits(), parameters.name());
+  return fmt::format("{}{}-{}{}{}{}", strategy(), digitBits(), parameters.name(),
+                     parameters.refinement > 1 ? fmt::format("-r{}", parameters.refinement) : "",
+                     parameters.mirroredTaps ? "-mirrored" : "",
+                     packing ? "-" + packing->name() : "");
 }
 
 double BatchedScheme::log2FailureProbability(double inputVariance) const {
   const SparseSecretParameters &secret = parameters.secret;
   return log2RotationFailure(inputVariance,
                              tableKeySwitchVariance(secret.switchGadget, secret.encryption()),
-                             static_cast<double>(secret.weight));
+                             static_cast<double>(secret.weight), share(1, parameters.refinement));
 }
 
 double BatchedScheme::rotationVariance() const {
@@ -37,36 +82,29 @@ double BatchedScheme::rotationVariance() const {
 
 double BatchedScheme::rotationVariance(double tapVariance) const {
   const double rounding = (1 + ringWeight) * roundingVariance(parameters.gadget.precision());
-  double gap = 0;
-  for (const SlotFilter &filter : parameters.filters()) {
+  const double steps = sumOverSteps(parameters, [&](const SlotFilter &filter) {
     // An implied tap has the noise and the magnitude of all the others together.
-    const std::size_t taps = filter.isDirect() ? 2 * storedTaps(filter) : filter.taps;
+    const std::size_t taps = impliesFirstTap(filter) ? 2 * storedTaps(filter) : filter.taps;
     const GadgetProduct product{.gadget = parameters.gadget,
                                 .polynomials = static_cast<double>(taps * filter.outputs),
                                 .key = parameters.encryption(),
-                                .extraLevels = slotLevels(filter)};
-    gap += rounding + floatingPointVariance(product) +
+                                .extraLevels =
+                                    std::countr_zero(parameters.refinement) + extraLevels(filter)};
+    return rounding + floatingPointVariance(product) +
            keyNoiseVariance(product) * tapVariance / keyVariance(product.key);
-  }
-  return static_cast<double>(parameters.secret.gaps()) * gap +
-         externalProductVariance(parameters.gadget, parameters.encryption());
+  });
+  return steps + externalProductVariance(parameters.gadget, parameters.encryption());
 }
 
 double BatchedScheme::rotationSeconds(std::size_t) const {
-  const std::size_t degree = parameters.accumulator.degree;
-  double gap = 0;
-  for (const SlotFilter &filter : parameters.filters()) {
-    const auto transforms = static_cast<double>(filter.inputs + filter.outputs);
-    const auto entries = static_cast<double>(filter.inputs * filter.outputs);
-    const auto slots = static_cast<double>(filter.slots + filter.halo());
-    gap += slots * transforms * std::countr_zero(degree) * polynomialLevelSeconds;
-    gap +=
-        filter.isDirect()
-            ? slots * entries * static_cast<double>(filter.taps) * productSeconds
-            : slots / (1 - share(filter.halo(), filter.blockLength())) *
-                  (transforms * slotLevels(filter) * slotLevelSeconds + entries * productSeconds);
-  }
-  return static_cast<double>(parameters.secret.gaps() * degree) * gap;
+  const std::size_t degree = parameters.workingShape().degree;
+  const SparseSecretParameters &secret = parameters.secret;
+  const double switchRows =
+      share(TableKeySwitch::rowCount(secret.switchGadget) * secret.degree, ringShape.degree);
+  return switchRows * switchRowSeconds +
+         static_cast<double>(degree) * sumOverSteps(parameters, [&](const SlotFilter &filter) {
+           return stepSeconds(filter, degree);
+         });
 }
 
 std::vector<KeyRecipe> BatchedScheme::rotatorKeys() const {
@@ -75,8 +113,10 @@ std::vector<KeyRecipe> BatchedScheme::rotatorKeys() const {
 
 std::vector<Assumption> BatchedScheme::rotatorAssumptions() const {
   const SparseSecretParameters &secret = parameters.secret;
-  return {{"sparse-binary", ringShape.degree, secret.weight, static_cast<double>(secret.noiseBits),
-           gapBoundLeak(ringShape.degree, secret.weight, secret.gapBound)}};
+  // Larger coefficients only make the problem harder.
+  return {{secret.magnitude ? "sparse-ternary" : "sparse-binary", secret.degree, secret.weight,
+           static_cast<double>(secret.noiseBits),
+           gapBoundLeak(secret.degree, secret.weight, secret.gapBound)}};
 }
 
 std::unique_ptr<Rotator> BatchedScheme::loadRotator(const KeyStore &keys) const {
@@ -84,14 +124,10 @@ std::unique_ptr<Rotator> BatchedScheme::loadRotator(const KeyStore &keys) const 
 }
 
 Family batchedFamily() {
-  constexpr SparseSecretParameters secret{
-      .weight = 51, .gapBound = 128, .noiseBits = 18, .switchGadget = {6, 3}};
-  // Two masks of half the degree are a quarter less to transform than one of the whole.
-  constexpr GlweShape accumulator{2, 1024};
   Family family;
   const auto add = [&](Gadget gadget, std::vector<unsigned> shiftPlan) {
     family.push_back(std::make_unique<BatchedScheme>(
-        BatchedParameters{4, secret, accumulator, gadget, std::move(shiftPlan)}));
+        BatchedParameters{4, standardSparse, standardAccumulator, gadget, std::move(shiftPlan)}));
   };
   add({21.5, 1}, {7});
   add({22.5, 1}, {4, 3});

@@ -8,12 +8,13 @@ namespace luthier {
 /// Batched functional bootstrapping with a sparse secret.
 class BatchedScheme final : public RotationScheme {
 public:
-  explicit BatchedScheme(BatchedParameters parameters) : parameters(std::move(parameters)) {}
+  explicit BatchedScheme(BatchedParameters parameters,
+                         std::optional<PackingSwitchParameters> packing = {});
 
   std::string name() const override;
-  std::string strategy() const override { return "batched"; }
+  std::string strategy() const override { return slots() < chunkRows ? "sparse" : "batched"; }
   unsigned digitBits() const override { return parameters.digitBits; }
-  std::size_t slots() const override { return chunkRows; }
+  std::size_t slots() const override { return parameters.slots(); }
   double log2FailureProbability(double inputVariance) const override;
 
   GlweShape accumulatorShape() const override { return parameters.accumulator; }
@@ -24,8 +25,12 @@ public:
   std::vector<KeyRecipe> rotatorKeys() const override;
   std::vector<Assumption> rotatorAssumptions() const override;
   std::unique_ptr<Rotator> loadRotator(const KeyStore &keys) const override;
+  std::optional<PackingSwitchParameters> packingSwitch() const override { return packing; }
 
   const BatchedParameters parameters;
+
+private:
+  std::optional<PackingSwitchParameters> packing;
 };
 
 Family batchedFamily();

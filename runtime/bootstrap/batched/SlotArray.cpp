@@ -2,6 +2,8 @@
 
 #include "runtime/support/Parallel.h"
 
+#include <algorithm>
+
 namespace luthier {
 namespace {
 
@@ -13,7 +15,7 @@ constexpr std::size_t slotsPerTask = 32;
 SlotArray::SlotArray(GlweShape shape, Gadget gadget, std::size_t slots, std::size_t halo)
     : shape(shape), gadget(gadget), slots(slots), halo(halo),
       transform(Transform::forDegree(shape.degree)),
-      spectra(transform.allocate((halo + slots) * spectraPerSlot())) {}
+      spectra(transform.allocate((halo + slots) * spectraPerSlot())), monomials(transform) {}
 
 void SlotArray::load(std::size_t slot, const Glwe &accumulator) {
   for (std::size_t i = 0; i < shape.polynomials(); ++i)
@@ -24,7 +26,7 @@ void SlotArray::load(std::size_t slot, const Glwe &accumulator) {
 void SlotArray::shift(const SlotFilter &filter, const KeyRows &taps, const KeyRows &conjugation) {
   // Conjugating a spectrum conjugates its digits, so the wrap needs no decomposition of its own.
   const Transform::Product wrap{spectraPerSlot(), shape.polynomials(), gadget.levels, true};
-  parallelFor(filter.halo(), [&](std::size_t index) {
+  parallelFor(filter.mirrored ? 0 : filter.halo(), [&](std::size_t index) {
     const std::size_t position = halo - filter.halo() + index;
     transform.multiply(wrap, at(position + slots), conjugation.from(0), at(position));
     redecompose(position, 0);
@@ -38,11 +40,19 @@ void SlotArray::shift(const SlotFilter &filter, const KeyRows &taps, const KeyRo
   });
 }
 
-void SlotArray::multiply(std::span<const std::uint32_t> exponents) {
-  parallelRanges(slots, slotsPerTask, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t slot = begin; slot < end; ++slot)
-      redecompose(halo + slot, exponents[slot]);
+void SlotArray::select(const SlotFilter &selector, const KeyRows &taps,
+                       std::span<const std::uint32_t> exponents) {
+  parallelFor(transform.tiles(), [&](std::size_t tile) {
+    selectTile(selector, at(halo), taps.from(0), tile, monomials, exponents);
   });
+}
+
+void SlotArray::multiply(std::span<const std::uint32_t> exponents) {
+  parallelRanges(slots, std::min(slotsPerTask, slots / 16 + 1),
+                 [&](std::size_t begin, std::size_t end) {
+                   for (std::size_t slot = begin; slot < end; ++slot)
+                     redecompose(halo + slot, exponents[slot]);
+                 });
 }
 
 Glwe SlotArray::accumulator(std::size_t slot) const {

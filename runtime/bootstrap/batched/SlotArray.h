@@ -9,7 +9,7 @@ namespace luthier {
 
 /// An accumulator for each coefficient of a polynomial in Y, modulo Y^slots + 1, that is kept in
 /// the exponents of X. Accumulators stay transformed: `load` and `multiply` leave their digits,
-/// which `shift` turns back into accumulators.
+/// which `shift` and `select` turn back into accumulators.
 class SlotArray {
 public:
   /// `halo` is the longest overlap of any filter that will be used.
@@ -19,8 +19,12 @@ public:
   void load(std::size_t slot, const Glwe &accumulator);
 
   /// Multiplies by the power of Y that the taps encrypt. A slot that passes the end comes back with
-  /// X -> 1/X applied, for which `conjugation` is the key.
+  /// X -> 1/X applied, for which `conjugation` is the key unless the filter is mirrored.
   void shift(const SlotFilter &filter, const KeyRows &taps, const KeyRows &conjugation);
+
+  /// Multiplies each slot by X to the exponent that the taps choose from its own, or by 1.
+  void select(const SlotFilter &selector, const KeyRows &taps,
+              std::span<const std::uint32_t> exponents);
 
   /// Multiplies each slot by X to its exponent.
   void multiply(std::span<const std::uint32_t> exponents);
@@ -38,6 +42,7 @@ private:
   std::size_t slots, halo;
   const Transform &transform;
   Spectra spectra;
+  Monomials monomials;
   tbb::enumerable_thread_specific<Buffer<double>> filterScratch;
 };
 

@@ -1,1 +1,5 @@
-target_sources(LuthierBootstrap PRIVATE RotationEvaluator.cpp RotationScheme.cpp)
+target_sources(LuthierBootstrap PRIVATE
+  Interleaving.cpp
+  PackingSwitch.cpp
+  RotationEvaluator.cpp
+  RotationScheme.cpp)

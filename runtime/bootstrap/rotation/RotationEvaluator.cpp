@@ -1,5 +1,6 @@
 #include "runtime/bootstrap/rotation/RotationEvaluator.h"
 
+#include "runtime/bootstrap/rotation/Interleaving.h"
 #include "runtime/simd/Torus.h"
 
 #include <algorithm>
@@ -19,7 +20,10 @@ std::vector<Glwe> alone(Glwe ciphertext) {
 } // namespace
 
 RotationEvaluator::RotationEvaluator(const RotationScheme &scheme, const KeyStore &keys)
-    : scheme(scheme), packingKey(keys), rotator(scheme.loadRotator(keys)) {}
+    : scheme(scheme), packingKey(keys), rotator(scheme.loadRotator(keys)) {
+  if (const std::optional<PackingSwitchParameters> parameters = scheme.packingSwitch())
+    packingSwitch.emplace(*parameters, keys);
+}
 
 std::vector<Glwe> RotationEvaluator::run(const Stage &stage, const Progress &progress) {
   std::vector<Job> jobs;
@@ -28,10 +32,15 @@ std::vector<Glwe> RotationEvaluator::run(const Stage &stage, const Progress &pro
     jobs.push_back({lookup.inputs.front(), factorTables(lookup.tables, scheme.digitBits()), {}});
   for (const Selection &selection : stage.selections)
     jobs.push_back({selection.index, {{}, {{{1}, 0}}}, selection.choices});
+  return packingSwitch ? runJobs(jobs, stage.rows, SwitchPacker(*packingSwitch), progress)
+                       : runJobs(jobs, stage.rows, Packer(packingKey), progress);
+}
 
+template <class OutputPacker>
+std::vector<Glwe> RotationEvaluator::runJobs(std::span<const Job> jobs, std::size_t rows,
+                                             OutputPacker packer, const Progress &progress) {
   std::vector<Glwe> outputs;
-  Packer packer(packingKey);
-  const std::size_t rows = stage.rows, total = jobs.size() * rows;
+  const std::size_t total = jobs.size() * rows;
   for (std::size_t first = 0; first < total; first += scheme.slots()) {
     const std::size_t count = std::min(scheme.slots(), total - first);
     const auto test = [&](std::size_t slot) {
@@ -59,13 +68,25 @@ std::vector<Glwe> RotationEvaluator::run(const Stage &stage, const Progress &pro
 
 Glwe RotationEvaluator::gatherPhases(std::span<const Job> jobs, std::size_t rows, std::size_t first,
                                      std::size_t count) const {
+  if (scheme.slots() <= chunkRows)
+    return gatherChunk(jobs, rows, first, count);
+  Glwe phases({1, scheme.slots()});
+  for (std::size_t done = 0; done < count; done += chunkRows)
+    interleave(gatherChunk(jobs, rows, first + done, std::min(chunkRows, count - done)),
+               coefficientOfSlot(done, scheme.slots()), phases);
+  return phases;
+}
+
+Glwe RotationEvaluator::gatherChunk(std::span<const Job> jobs, std::size_t rows, std::size_t first,
+                                    std::size_t count) const {
   // Each digit value should land in the middle of its box.
   const auto centred = [&](Glwe digits, const Job &job) {
     digits.addToAll(halfDigits(1 - 2 * job.input.lowest));
     return digits;
   };
-  if (first % rows == 0 && count <= rows)
-    return centred(jobs[first / rows].input.digits->clone(), jobs[first / rows]);
+  // An aligned run of rows is a subring, but for one monomial.
+  if (const std::size_t row = first % rows; row % std::bit_ceil(count) == 0 && row + count <= rows)
+    return centred(moveSlotToFront(*jobs[first / rows].input.digits, row), jobs[first / rows]);
   Packer packer(packingKey);
   packer.append(count, [&](std::size_t slot) {
     const Job &job = jobs[(first + slot) / rows];

@@ -21,9 +21,16 @@ private:
     std::span<const Glwe *const> choices;
   };
 
+  template <class OutputPacker>
+  std::vector<Glwe> runJobs(std::span<const Job> jobs, std::size_t rows, OutputPacker packer,
+                            const Progress &progress);
+
   /// Of `count` slots, from `first` on in the line.
   Glwe gatherPhases(std::span<const Job> jobs, std::size_t rows, std::size_t first,
                     std::size_t count) const;
+  /// The same, for no more than one ring ciphertext holds.
+  Glwe gatherChunk(std::span<const Job> jobs, std::size_t rows, std::size_t first,
+                   std::size_t count) const;
   Glwe publicTest(const std::vector<int> &base) const;
   Glwe encryptedTest(std::span<const Glwe *const> choices, std::size_t row) const;
   std::vector<Glwe> applyMultipliers(const TableFactors &factors, const Glwe &accumulator) const;
@@ -34,6 +41,7 @@ private:
 
   const RotationScheme &scheme;
   PackingKey packingKey;
+  std::optional<PackingSwitch> packingSwitch;
   std::unique_ptr<Rotator> rotator;
 };
 

@@ -4,6 +4,7 @@
 #include "runtime/scheme/Noise.h"
 #include "runtime/scheme/TableFactors.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -29,7 +30,7 @@ NoiseWeights RotationScheme::lookupNoise(const Tables &tables) const {
     std::vector<double> row(factors.base.size() + factors.outputs.size());
     for (std::size_t i = 0; i < output.multiplier.size(); ++i)
       row[i] = deviation * output.multiplier[i];
-    row[factors.base.size() + weights.size()] = std::sqrt(packingVariance());
+    row[factors.base.size() + weights.size()] = std::sqrt(outputPackingVariance());
     weights.push_back(std::move(row));
   }
   return weights;
@@ -38,34 +39,46 @@ NoiseWeights RotationScheme::lookupNoise(const Tables &tables) const {
 double RotationScheme::selectionVariance() const {
   // A choice is packed twice. Spreading it over its box also sums the cleared coefficients, which
   // keep the noise of the levels after the one that cleared them: two on average.
-  return rotationVariance() + 2 * packingVariance() +
+  return rotationVariance() + packingVariance() + outputPackingVariance() +
          2 * static_cast<double>(boxWidth()) * packingLevelVariance();
 }
 
 StageCost RotationScheme::cost(const StageWork &work, std::size_t rows) const {
   const std::size_t rotations = work.lookups.size() + work.selections.size();
-  std::size_t merges = rows < slots() ? rotations : 0;
+  std::size_t outputs = work.selections.size();
   for (const Tables &tables : work.lookups)
-    merges += tables.outputs.size();
+    outputs += tables.outputs.size();
+  // Inputs are gathered slot by slot, unless each batch lies within one of them.
+  std::size_t merges = rotations > 1 && rows % std::min(slots(), chunkRows) != 0 ? rotations : 0;
   merges +=
-      work.selections.size() * ((std::size_t{1} << digitBits()) + std::countr_zero(boxWidth()));
+      work.selections.size() * ((std::size_t{1} << digitBits()) - 1 + std::countr_zero(boxWidth()));
+  const std::optional<PackingSwitchParameters> packing = packingSwitch();
+  const double outputSeconds =
+      packing ? packing->seconds() : static_cast<double>(rows) * mergeSeconds;
 
   const std::size_t full = rotations * rows / slots(), rest = rotations * rows % slots();
   return {rotations, full + (rest ? 1 : 0),
           static_cast<double>(full) * rotationSeconds(slots()) +
               (rest ? rotationSeconds(rest) : 0) +
-              static_cast<double>(merges * rows) * mergeSeconds};
+              static_cast<double>(merges * rows) * mergeSeconds +
+              static_cast<double>(outputs) * outputSeconds};
 }
 
 std::vector<Assumption> RotationScheme::assumptions() const {
   std::vector<Assumption> all = rotatorAssumptions();
-  all.push_back({"sparse-ternary", ringShape.dimension(), ringWeight, ringEncryption.noiseBits});
+  const std::optional<PackingSwitchParameters> packing = packingSwitch();
+  all.push_back({"sparse-ternary", ringShape.dimension(), ringWeight, ringEncryption.noiseBits,
+                 packing ? blockBoundLeak(ringShape.dimension(), ringWeight, packing->blockSize(),
+                                          packing->picks)
+                         : 0});
   return all;
 }
 
 std::vector<KeyRecipe> RotationScheme::keyRecipes() const {
   std::vector<KeyRecipe> recipes = rotatorKeys();
   recipes.push_back(PackingKey::recipe());
+  if (const std::optional<PackingSwitchParameters> packing = packingSwitch())
+    recipes.push_back(PackingSwitch::recipe(*packing));
   return recipes;
 }
 
@@ -79,6 +92,11 @@ double RotationScheme::log2RotationFailure(double inputVariance, double switchVa
   return log2TailBound(std::exp2(-1.0 - modulusBits()),
                        inputVariance + packingVariance() + switchVariance, roundings,
                        weight / 2 / static_cast<double>(accumulatorShape().degree));
+}
+
+double RotationScheme::outputPackingVariance() const {
+  const std::optional<PackingSwitchParameters> packing = packingSwitch();
+  return packing ? packing->variance() : packingVariance();
 }
 
 } // namespace luthier

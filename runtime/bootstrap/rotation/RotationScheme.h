@@ -1,7 +1,10 @@
 #pragma once
 
 #include "runtime/bootstrap/Backend.h"
+#include "runtime/bootstrap/rotation/PackingSwitch.h"
 #include "runtime/bootstrap/rotation/Rotator.h"
+
+#include <optional>
 
 namespace luthier {
 
@@ -18,6 +21,8 @@ public:
   virtual std::vector<KeyRecipe> rotatorKeys() const = 0;
   virtual std::vector<Assumption> rotatorAssumptions() const = 0;
   virtual std::unique_ptr<Rotator> loadRotator(const KeyStore &keys) const = 0;
+  /// The key switch that packs the outputs, if automorphisms do not.
+  virtual std::optional<PackingSwitchParameters> packingSwitch() const { return {}; }
 
   unsigned tableBits() const final { return digitBits(); }
   NoiseWeights lookupNoise(const Tables &tables) const final;
@@ -35,6 +40,9 @@ protected:
   /// many mask coefficients, each of which counts `weight` times.
   double log2RotationFailure(double inputVariance, double switchVariance, double roundings,
                              double weight = 1) const;
+
+private:
+  double outputPackingVariance() const;
 };
 
 } // namespace luthier

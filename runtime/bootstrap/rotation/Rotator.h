@@ -21,7 +21,8 @@ public:
 
   /// Takes a ring ciphertext whose first `count` slots hold phases. Afterwards each of those slots'
   /// accumulators is its test polynomial times X^-floor(2 * degree * phase), give or take the error
-  /// that the scheme's failure probability accounts for.
+  /// that the scheme's failure probability accounts for. For more slots than the ring has, the
+  /// ciphertext interleaves several, and has a coefficient for each slot.
   virtual void rotate(const Glwe &phases, std::size_t count, const TestPolynomials &tests,
                       const Progress &progress) = 0;
 

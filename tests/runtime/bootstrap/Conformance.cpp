@@ -32,13 +32,25 @@ void Conformance::checkStage(std::size_t rows, double slack) {
 
 void Conformance::checkWideLookup(const std::vector<unsigned> &inputSizes, std::size_t outputs,
                                   std::size_t rows, double slack) {
-  stage = {rows};
   std::size_t size = 1;
   for (const unsigned inputSize : inputSizes)
     size *= inputSize;
   std::vector<std::vector<int>> tables(outputs);
   std::ranges::generate(tables, [&] { return randomTable(size, scheme.digitBits()); });
-  addLookup(inputSizes, 0, std::move(tables));
+  checkLookup({inputSizes, std::move(tables)}, rows, slack);
+}
+
+void Conformance::checkLookup(const Tables &tables, std::size_t rows, double slack) {
+  stage = {rows};
+  addLookup(tables.inputSizes, 0, tables.outputs);
+  runAndCheck(slack);
+}
+
+void Conformance::checkSingleOutputs(std::size_t rows, double slack) {
+  stage = {rows};
+  const unsigned size = 1U << scheme.digitBits();
+  addLookup({size}, 0, {randomTable(size, scheme.digitBits())});
+  addSelection(size);
   runAndCheck(slack);
 }
 
@@ -126,6 +138,36 @@ void Conformance::runAndCheck(double slack) {
   EXPECT_TRUE(all.agreesWith(1e-6, slack));
   inputs.clear();
   expected.clear();
+}
+
+RotationNoise measureRotation(const RotationScheme &scheme, Rotator &rotator,
+                              const SecretKey &key) {
+  std::mt19937_64 random(1);
+  const GlweShape shape = scheme.accumulatorShape();
+  const Polynomial phases = randomTorus(std::max(scheme.slots(), chunkRows), random);
+  const auto spike = [&](std::size_t) {
+    Glwe test(shape);
+    test.body()[rotator.wantsReversedTests() ? shape.degree - 1 : 0] = 0.25;
+    return test;
+  };
+  rotator.rotate(encrypt(GlweSecret::ring(key).stretch(phases.size()), phases), scheme.slots(),
+                 spike, ignoreProgress);
+
+  const GlweSecret secret = GlweSecret::ring(key, shape);
+  RotationNoise noise;
+  for (std::size_t slot = 0; slot < scheme.slots(); slot += 1 + scheme.slots() / 1024) {
+    const Polynomial result = phase(secret, rotator.accumulator(slot));
+    const auto peak = std::ranges::max_element(result, {}, [](double x) { return std::abs(x); });
+    const auto position = static_cast<std::size_t>(peak - result.begin());
+    Polynomial expected(shape.degree);
+    expected[position] = std::copysign(0.25, *peak);
+    noise.accumulators.add(result, expected);
+    // The exponent was floored, so the phase is half a step further on average.
+    const double turned = share(position + (*peak < 0 ? shape.degree : 0), 2 * shape.degree);
+    noise.phases.add(share(1, 4 * shape.degree) - turned,
+                     phases[coefficientOfSlot(slot, phases.size())]);
+  }
+  return noise;
 }
 
 } // namespace luthier::test

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/bootstrap/Backend.h"
+#include "runtime/bootstrap/rotation/RotationScheme.h"
 #include "tests/runtime/Support.h"
 
 #include <deque>
@@ -20,6 +20,11 @@ public:
   /// A lookup of several inputs with random tables.
   void checkWideLookup(const std::vector<unsigned> &inputSizes, std::size_t outputs,
                        std::size_t rows, double slack);
+
+  void checkLookup(const Tables &tables, std::size_t rows, double slack);
+
+  /// One table and one selection of full size: what digits too wide to share a rotation are for.
+  void checkSingleOutputs(std::size_t rows, double slack);
 
 private:
   struct Input {
@@ -49,5 +54,15 @@ private:
   std::deque<Input> inputs;
   std::vector<Expected> expected;
 };
+
+struct RotationNoise {
+  /// Of every coefficient.
+  NoiseMeter accumulators;
+  /// How far each rotation is from its phase, on the torus.
+  NoiseMeter phases;
+};
+
+/// Rotates a spike in every slot by a random phase.
+RotationNoise measureRotation(const RotationScheme &scheme, Rotator &rotator, const SecretKey &key);
 
 } // namespace luthier::test

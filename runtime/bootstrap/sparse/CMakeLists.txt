@@ -1,0 +1,2 @@
+target_sources(LuthierBootstrap PRIVATE SparseFamily.cpp)
+luthier_register_family(sparseFamily)

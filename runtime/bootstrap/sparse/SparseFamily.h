@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/bootstrap/Backend.h"
+
+namespace luthier {
+
+/// Batched bootstrapping of the slots of a subring, in a time that falls with their number.
+Family sparseFamily();
+
+} // namespace luthier
