@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <deque>
+#include <iterator>
 
 namespace luthier {
 namespace {
@@ -64,19 +65,35 @@ public:
     return {{static_cast<unsigned>(entries.size())}, {entries}};
   }
 
-  bool canLookUpWith(const Scheme &scheme) const {
-    return scheme.modulusBits() >= wanted.modulusBits &&
-           std::ranges::max(stored.fields, {}, &DigitField::bits).bits <= scheme.digitBits() &&
+  bool isReadableBy(const Scheme &scheme) const {
+    return std::ranges::max(stored.fields, {}, &DigitField::bits).bits <= scheme.digitBits() &&
            scheme.log2FailureProbability(std::pow(inputScale(scheme), 2) * stored.variance) <=
-               requiredLog2Failure &&
-           isQuietEnough([&](const Piece &piece) {
-             return varianceOf(scheme.lookupNoise(table(piece, scheme)).front());
-           });
+               requiredLog2Failure;
+  }
+
+  bool canLookUpWith(const Scheme &scheme) const {
+    return scheme.modulusBits() >= wanted.modulusBits && isReadableBy(scheme) &&
+           isQuietEnough([&](const Piece &piece) { return lookupVariance(piece, scheme); });
+  }
+
+  /// Each piece as a digit of its own, fresh from `scheme`.
+  ColumnEncoding halfway(const Scheme &scheme, unsigned modulusBits) const {
+    ColumnEncoding encoding{modulusBits, {}, 0};
+    for (const Piece &piece : pieces)
+      encoding.fields.push_back(piece.bits);
+    const Recoding cutting(stored, encoding);
+    for (const Piece &piece : cutting.pieces)
+      encoding.variance = std::max(encoding.variance, cutting.lookupVariance(piece, scheme));
+    return encoding;
   }
 
   std::vector<Piece> pieces;
 
 private:
+  double lookupVariance(const Piece &piece, const Scheme &scheme) const {
+    return varianceOf(scheme.lookupNoise(table(piece, scheme)).front());
+  }
+
   template <class Variance>
   bool isQuietEnough(const Variance &varianceOfPiece) const {
     // Stored digits may be correlated, so their deviations add.
@@ -89,15 +106,48 @@ private:
   const ColumnEncoding &stored, &wanted;
 };
 
-const Scheme &chooseScheme(const Recoding &recoding, std::size_t column, const Scheme &preferred,
-                           const Evaluators &evaluators) {
-  const auto serves = [&](const Scheme *scheme) {
-    return evaluators.hasKeysFor(*scheme) && recoding.canLookUpWith(*scheme);
-  };
-  if (serves(&preferred))
-    return preferred;
-  if (const auto found = std::ranges::find_if(allSchemes(), serves); found != allSchemes().end())
-    return **found;
+/// One recoding of a column: by lookups, or by sums alone where there is no scheme.
+struct Step {
+  const Scheme *scheme;
+  ColumnEncoding result;
+};
+using Route = std::vector<Step>;
+
+/// Empty if there is none.
+Route shortestRoute(const ColumnEncoding &stored, const ColumnEncoding &wanted,
+                    std::span<const Scheme *const> schemes) {
+  const Recoding direct(stored, wanted);
+  for (const Scheme *scheme : schemes)
+    if (direct.canLookUpWith(*scheme))
+      return {{scheme, wanted}};
+
+  // A column may be too noisy or too wide for every scheme that gives the wanted digits. Then one
+  // that can read it, such as the one that computed it, first cuts it up and refreshes it.
+  for (const Scheme *second : schemes)
+    for (const Scheme *first : schemes) {
+      if (!direct.isReadableBy(*first))
+        continue;
+      const ColumnEncoding halfway =
+          direct.halfway(*first, std::min(first->modulusBits(), second->modulusBits()));
+      if (Recoding(halfway, wanted).canLookUpWith(*second))
+        return {{first, halfway}, {second, wanted}};
+    }
+  return {};
+}
+
+Route chooseRoute(const ColumnEncoding &stored, const ColumnEncoding &wanted, std::size_t column,
+                  const Scheme &preferred, const Evaluators &evaluators) {
+  if (stored.width() != wanted.width())
+    throw Error("argument {} has {} bits, but its stored column has {}", column + 1, wanted.width(),
+                stored.width());
+  if (Recoding(stored, wanted).isLinear())
+    return {{nullptr, wanted}};
+
+  std::vector<const Scheme *> schemes{&preferred};
+  std::ranges::remove_copy(allSchemes(), std::back_inserter(schemes), &preferred);
+  std::erase_if(schemes, [&](const Scheme *scheme) { return !evaluators.hasKeysFor(*scheme); });
+  if (Route route = shortestRoute(stored, wanted, schemes); !route.empty())
+    return route;
   throw Error(
       "argument {} is stored in another encoding, and the evaluation key has no bootstrapping "
       "key that can convert it; use the evaluation key of the program that computed it, "
@@ -105,41 +155,41 @@ const Scheme &chooseScheme(const Recoding &recoding, std::size_t column, const S
       column + 1);
 }
 
-} // namespace
+struct Column {
+  ColumnEncoding encoding;
+  std::vector<Glwe> digits;
+  Route route;
+};
 
-std::vector<Glwe> loadArguments(std::span<const StoredColumn> stored,
-                                std::span<const ColumnEncoding> wanted, std::size_t rows,
-                                const Scheme &preferred, Evaluators &evaluators,
-                                const Progress &progress) {
+/// Takes step `index` of each column whose route has one, with one stage for each scheme.
+void takeSteps(std::span<Column> columns, std::size_t index, std::size_t rows,
+               Evaluators &evaluators, const Progress &progress) {
   struct Work {
     Stage stage;
-    std::vector<std::size_t> targets;
+    std::vector<Glwe *> targets;
   };
   std::map<const Scheme *, Work> work;
   std::deque<Glwe> inputs;
-  std::vector<Glwe> digits;
-  for (std::size_t column = 0; column < wanted.size(); ++column) {
-    const ColumnEncoding &encoding = stored[column].format->encoding;
-    if (encoding.width() != wanted[column].width())
-      throw Error("argument {} has {} bits, but its stored column has {}", column + 1,
-                  wanted[column].width(), encoding.width());
-    const std::size_t first = digits.size();
-    for (std::size_t i = 0; i < wanted[column].fields.size(); ++i)
-      digits.emplace_back(ringShape);
-
-    const Recoding recoding(encoding, wanted[column]);
-    if (recoding.isLinear()) {
-      for (const Piece &piece : recoding.pieces)
-        digits[first + piece.to].add(readDigit(stored[column], rows, piece.from),
-                                     recoding.weight(piece, encoding.modulusBits));
+  for (Column &column : columns) {
+    if (index >= column.route.size())
       continue;
-    }
-    const Scheme &scheme = chooseScheme(recoding, column, preferred, evaluators);
+    const auto &[scheme, result] = column.route[index];
+    const ColumnEncoding encoding = std::exchange(column.encoding, result);
+    const std::vector<Glwe> digits = std::exchange(column.digits, {});
+    for (std::size_t i = 0; i < result.fields.size(); ++i)
+      column.digits.emplace_back(ringShape);
+
+    const Recoding recoding(encoding, result);
     for (const Piece &piece : recoding.pieces) {
-      Glwe &input = inputs.emplace_back(readDigit(stored[column], rows, piece.from));
-      input.scale(recoding.inputScale(scheme));
-      work[&scheme].stage.lookups.push_back({{{&input, 0}}, recoding.table(piece, scheme)});
-      work[&scheme].targets.push_back(first + piece.to);
+      Glwe &target = column.digits[piece.to];
+      if (!scheme) {
+        target.add(digits[piece.from], recoding.weight(piece, encoding.modulusBits));
+        continue;
+      }
+      Glwe &input = inputs.emplace_back(digits[piece.from].clone());
+      input.scale(recoding.inputScale(*scheme));
+      work[scheme].stage.lookups.push_back({{{&input, 0}}, recoding.table(piece, *scheme)});
+      work[scheme].targets.push_back(&target);
     }
   }
 
@@ -149,8 +199,33 @@ std::vector<Glwe> loadArguments(std::span<const StoredColumn> stored,
     const std::vector<Glwe> outputs = evaluators[*scheme].run(
         job.stage, partOf(progress, share(done++, work.size()), share(1, work.size())));
     for (std::size_t i = 0; i < outputs.size(); ++i)
-      digits[job.targets[i]].add(outputs[i]);
+      job.targets[i]->add(outputs[i]);
   }
+}
+
+} // namespace
+
+std::vector<Glwe> loadArguments(std::span<const StoredColumn> stored,
+                                std::span<const ColumnEncoding> wanted, std::size_t rows,
+                                const Scheme &preferred, Evaluators &evaluators,
+                                const Progress &progress) {
+  std::vector<Column> columns(wanted.size());
+  std::size_t steps = 0;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    Column &column = columns[i];
+    column.encoding = stored[i].format->encoding;
+    column.route = chooseRoute(column.encoding, wanted[i], i, preferred, evaluators);
+    steps = std::max(steps, column.route.size());
+    for (std::size_t digit = 0; digit < column.encoding.fields.size(); ++digit)
+      column.digits.push_back(readDigit(stored[i], rows, digit));
+  }
+  for (std::size_t step = 0; step < steps; ++step)
+    takeSteps(columns, step, rows, evaluators,
+              partOf(progress, share(step, steps), share(1, steps)));
+
+  std::vector<Glwe> digits;
+  for (Column &column : columns)
+    std::ranges::move(column.digits, std::back_inserter(digits));
   return digits;
 }
 

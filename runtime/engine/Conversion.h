@@ -9,7 +9,7 @@ namespace luthier {
 ///
 /// Stored digits are used as they are, or summed, where that is exact and quiet enough. Otherwise
 /// lookups cut them up and refresh them: by `preferred` if it can, or else by any scheme whose keys
-/// are at hand.
+/// are at hand, or by two in turn.
 std::vector<Glwe> loadArguments(std::span<const StoredColumn> stored,
                                 std::span<const ColumnEncoding> wanted, std::size_t rows,
                                 const Scheme &preferred, Evaluators &evaluators,
