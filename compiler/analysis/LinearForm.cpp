@@ -97,21 +97,30 @@ unsigned SumExpander::depthOf(Value digit) {
 }
 
 LinearForm SumExpander::expand(Value digit, Substitute substitute) {
-  // Taking the deepest digit first means that all its uses have been counted.
-  LinearForm pending = {{{digit, 1}}}, atoms;
-  while (!pending.terms.empty()) {
+  LinearForm sums, leaves, atoms;
+  auto meet = [&](Term term) {
+    (term.digit.getDefiningOp<lut::SumOp>() ? sums : leaves).add(term);
+  };
+  auto replacement = [&](Term term) { return substitute ? substitute(term) : std::nullopt; };
+  meet({digit, 1});
+  while (!sums.terms.empty()) {
+    // Taking the deepest sum first means that all its uses have been counted.
     auto *deepest = llvm::max_element(
-        pending.terms, [&](Term lhs, Term rhs) { return depthOf(lhs.digit) < depthOf(rhs.digit); });
+        sums.terms, [&](Term lhs, Term rhs) { return depthOf(lhs.digit) < depthOf(rhs.digit); });
     Term term = *deepest;
-    pending.terms.erase(deepest);
-    if (std::optional<Term> atom = substitute ? substitute(term) : std::nullopt)
+    sums.terms.erase(deepest);
+    if (std::optional<Term> atom = replacement(term)) {
       atoms.add(*atom);
-    else if (auto sum = term.digit.getDefiningOp<lut::SumOp>())
-      pending.add(LinearForm::of(sum), term.coefficient);
-    else
-      atoms.add(term);
+      continue;
+    }
+    auto sum = term.digit.getDefiningOp<lut::SumOp>();
+    sums.constant += term.coefficient * static_cast<int64_t>(sum.getConstant());
+    for (auto [input, coefficient] : llvm::zip_equal(sum.getInputs(), sum.getCoefficients()))
+      meet({input, term.coefficient * coefficient});
   }
-  atoms.constant += pending.constant;
+  for (Term leaf : leaves.terms)
+    atoms.add(replacement(leaf).value_or(leaf));
+  atoms.constant += sums.constant;
   return atoms;
 }
 

@@ -67,24 +67,23 @@ private:
   void emitProcess() {
     LLVM::LLVMFuncOp function = openEntryPoint(symbols::process);
     Value status = constant(0);
-    Block *exit = new Block;
-    exit->addArgument(word, builder.getLoc());
+
     for (Operation &step : *program.getBody()) {
       builder.setLoc(step.getLoc());
       Block &body = step.getRegion(0).front();
       status = isa<boot::CombineOp>(step) ? emitCombine(body) : emitStage(body);
       if (&step == &program.getBody()->back())
         break;
-      Block *next = function.addBlock();
+      // One exit for all steps would need a phi that LLVM compiles in quadratic time.
+      Block *exit = function.addBlock(), *next = function.addBlock();
       Value hasFailed = LLVM::ICmpOp::create(builder, LLVM::ICmpPredicate::ne, status, constant(0));
-      LLVM::CondBrOp::create(builder, hasFailed, exit, status, next, ValueRange());
+      LLVM::CondBrOp::create(builder, hasFailed, exit, next);
+      builder.setInsertionPointToEnd(exit);
+      LLVM::ReturnOp::create(builder, status);
       builder.setInsertionPointToEnd(next);
     }
     builder.setLoc(program.getLoc());
-    LLVM::BrOp::create(builder, status, exit);
-    function.push_back(exit);
-    builder.setInsertionPointToEnd(exit);
-    LLVM::ReturnOp::create(builder, exit->getArgument(0));
+    LLVM::ReturnOp::create(builder, status);
   }
 
   void emitStart() {

@@ -130,14 +130,11 @@ private:
     OpBuilder builder(use.getOwner());
     while (true) {
       Reading reading = read(use.get());
-      double variance = noise.varianceOf(reading.atoms);
-      if (variance <= limit) {
+      std::optional<Term> part = partToCure(use.get(), reading, limit);
+      if (!part) {
         use.set(materialize(use.get(), reading, builder));
-        return success();
+        return success(noise.varianceOf(reading.atoms) <= limit);
       }
-      std::optional<Term> part = noisiestCurablePart(use.get(), reading, variance);
-      if (!part)
-        return failure();
       cure(*part, builder);
     }
   }
@@ -154,27 +151,52 @@ private:
                : 1;
   }
 
-  std::optional<Term> noisiestCurablePart(Value digit, const Reading &reading, double variance) {
+  /// The noise that `part` would bring once cured.
+  double curedVariance(Term part) const {
+    auto left = static_cast<double>(part.coefficient) / static_cast<double>(scaleFor(part));
+    return left * left * quietVariance;
+  }
+
+  bool canCure(Value digit) {
+    return digit.getDefiningOp<lut::LookupOp>() ||
+           (lut::rangeOf(digit).size() <= digitCapacity(scheme) &&
+            noise.varianceOf(read(digit).atoms) <= inputLimit);
+  }
+
+  /// The curable part that gains most, if any gains more than `least`.
+  std::optional<Term> bestOf(ArrayRef<Term> parts, double least,
+                             function_ref<double(Term)> gainOf) {
     std::optional<Term> best;
-    double bestVariance = variance - quietVariance / 2;
-    for (Term part : reading.parts) {
-      bool isOutput = part.digit.getDefiningOp<lut::LookupOp>();
-      if (!isOutput && lut::rangeOf(part.digit).size() > digitCapacity(scheme))
-        continue;
+    for (Term part : parts)
+      if (double gain = gainOf(part) - curedVariance(part); gain > least && canCure(part.digit)) {
+        best = part;
+        least = gain;
+      }
+    return best;
+  }
+
+  std::optional<Term> partToCure(Value digit, const Reading &reading, double limit) {
+    double variance = noise.varianceOf(reading.atoms);
+    if (variance <= limit)
+      return std::nullopt;
+    auto shareOfTotal = [&](Term part) {
       // The part may stand in the reading as a cure, which `read` does not meet on its way down.
       LinearForm others = read(digit, part.digit).atoms;
       llvm::erase_if(others.terms, [&](Term term) {
         return term.digit == part.digit && term.coefficient == part.coefficient;
       });
-      auto left = static_cast<double>(part.coefficient) / static_cast<double>(scaleFor(part));
-      double after = noise.varianceOf(others) + left * left * quietVariance;
-      if (after < bestVariance &&
-          (isOutput || noise.varianceOf(read(part.digit).atoms) <= inputLimit)) {
-        best = part;
-        bestVariance = after;
-      }
-    }
-    return best;
+      return variance - noise.varianceOf(others);
+    };
+    double noticeable = quietVariance / 2;
+    if (auto part =
+            bestOf(reading.parts, std::max((variance - limit) / 4, noticeable), shareOfTotal))
+      return part;
+    // Where noisy atoms partly cancel, no single cure lowers the total. Curing the noisiest atom in
+    // its own right always leads to a sum of quiet ones.
+    auto alone = [&](Term atom) { return noise.varianceOf(LinearForm{{atom}}); };
+    if (auto atom = bestOf(reading.atoms.terms, noticeable, alone))
+      return atom;
+    return bestOf(reading.parts, noticeable, shareOfTotal);
   }
 
   void cure(Term part, OpBuilder &builder) {

@@ -3,11 +3,11 @@
 // CHECK-LABEL: llvm.func @luthier_process(%arg0: !llvm.ptr) -> i32
 // CHECK: %[[STATUS:.*]] = llvm.call @luthier_combine(%arg0,
 // CHECK: %[[FAILED:.*]] = llvm.icmp "ne" %[[STATUS]]
-// CHECK: llvm.cond_br %[[FAILED]], ^[[EXIT:.*]](%[[STATUS]] : i32)
-// CHECK: llvm.call @luthier_bootstrap(%arg0,
-// CHECK-NOT: llvm.call
-// CHECK: ^[[EXIT]]({{.*}}):
-// CHECK-NEXT: llvm.return
+// CHECK: llvm.cond_br %[[FAILED]], ^bb1, ^bb2
+// CHECK-NEXT: ^bb1:
+// CHECK-NEXT: llvm.return %[[STATUS]]
+// CHECK: %[[LAST:.*]] = llvm.call @luthier_bootstrap(%arg0,
+// CHECK-NEXT: llvm.return %[[LAST]]
 
 // CHECK-LABEL: llvm.func @luthier_start
 // CHECK: llvm.call @luthier_declare(%arg0,

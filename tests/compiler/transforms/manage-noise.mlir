@@ -52,6 +52,18 @@ func.func @a_selection_may_repeat_the_noise_of_a_choice(%c: !bit, %a: !bit, %b: 
   return %1 : !nibble
 }
 
+// The two outputs' noise partly cancels, so moving either one alone makes the sum noisier.
+// CHECK-LABEL: @noise_that_partly_cancels
+// CHECK-COUNT-2: = lut.lookup(%arg0) [{{[0-9, ]*}}] :
+// CHECK: return
+func.func @noise_that_partly_cancels(%a: !nibble) -> !lut.digit<-15, 15> {
+  %0:2 = lut.lookup(%a) [0, 15, 0, 15, 15, 0, 0, 15, 0, 15, 15, 0, 15, 0, 0, 15],
+                        [0, 15, 0, 15, 15, 0, 0, 15, 0, 15, 15, 0, 15, 0, 14, 1]
+      : (!nibble) -> (!nibble, !nibble)
+  %1 = lut.sum(%0#0, %0#1) [1, -1] + 0 : (!nibble, !nibble) -> !lut.digit<-15, 15>
+  return %1 : !lut.digit<-15, 15>
+}
+
 // -----
 
 // A digit that spans the padding bit cannot be refreshed.
