@@ -51,12 +51,13 @@ struct Prefetcher {
 /// How far ahead, in tiles, a pass over a whole block fetches into the first-level cache.
 constexpr std::size_t lookAhead = 2;
 
-/// With `Width` inputs and outputs, or any shape if that is 0.
-template <int Width>
+/// With `Width` outputs and `Digits` inputs for each. Where either is 0, it may be any number.
+template <int Width, int Digits>
 class TileFilter {
 public:
   TileFilter(const SlotFilter &filter, Tile *slots, const Tile *taps, Tile *scratch)
-      : filter(filter), slots(slots), taps(taps), overlap(filter.overlap()), saved(scratch),
+      : filter(filter), slots(slots), taps(taps), overlap(filter.overlap()),
+        digits(filter.inputs / filter.outputs), saved(scratch),
         spectrum(scratch + overlap * filter.inputs) {}
 
   HWY_NOINLINE void runDirect() {
@@ -77,9 +78,9 @@ public:
     const Tile *const high = low + (1U << lowBits), *const end = taps + filter.taps * entries();
     Prefetcher prefetcher{nextTaps, nextTaps + filter.taps * entries()};
     for (Tile *cell = slots; cell < slots + filter.slots * inputs(); cell += inputs()) {
-      prefetch<Width ? Width : 4, Cache::first>(cell + 8 * lookAhead * inputs());
+      prefetch<knownInputs, Cache::first>(cell + 8 * lookAhead * inputs());
       // Summing the taps first costs one product for each entry; the digits then meet one matrix.
-      Tile matrix[Width ? Width * Width : SlotFilter::maxInputs * SlotFilter::maxInputs];
+      Tile matrix[Digits ? Width * Width * Digits : SlotFilter::maxInputs * SlotFilter::maxInputs];
       forEachEntry([&](std::size_t i) LUTHIER_INLINE { matrix[i] = taps[i]; });
       for (const Tile *tap = taps + entries(); tap < end; tap += entries(), ++exponent) {
         prefetcher.advance();
@@ -119,15 +120,18 @@ public:
   }
 
 private:
-  HWY_INLINE std::size_t inputs() const { return Width ? Width : filter.inputs; }
+  /// The inputs, or a guess that is good enough to prefetch by.
+  static constexpr int knownInputs = Digits ? Width * Digits : 6;
+
+  HWY_INLINE std::size_t inputs() const { return outputs() * outputStride(); }
   HWY_INLINE std::size_t outputs() const { return Width ? Width : filter.outputs; }
-  HWY_INLINE std::size_t outputStride() const { return inputs() / outputs(); }
+  HWY_INLINE std::size_t outputStride() const { return Digits ? Digits : digits; }
   HWY_INLINE std::size_t entries() const { return inputs() * outputs(); }
 
   template <class Body>
   HWY_INLINE void forEachEntry(const Body &body) const {
-    if constexpr (Width > 0)
-      unrolled<Width * Width>(body);
+    if constexpr (Digits > 0)
+      unrolled<Width * Width * Digits>(body);
     else
       for (std::size_t i = 0; i < entries(); ++i)
         body(i);
@@ -147,8 +151,7 @@ private:
   template <bool Mirrored>
   HWY_INLINE void filterSlot(Tile *cell) const {
     const std::size_t back = filter.stride * inputs(), count = filter.taps;
-    prefetch<Width ? Width : 4, Cache::first>(cell - 16 * lookAhead * inputs() -
-                                              (count - 1) * back);
+    prefetch<knownInputs, Cache::first>(cell - 16 * lookAhead * inputs() - (count - 1) * back);
     Tile sums[Width ? Width : SlotFilter::maxInputs];
     for (std::size_t output = 0; output < outputs(); ++output)
       sums[output] = zeroTile();
@@ -305,7 +308,7 @@ private:
   const SlotFilter filter;
   Tile *const slots;
   const Tile *const taps;
-  const std::size_t overlap;
+  const std::size_t overlap, digits;
   Tile *const saved, *const spectrum;
   const Root *const tree = cyclicTree();
   Prefetcher ahead;
@@ -315,15 +318,18 @@ private:
 template <class Run>
 void withKernel(const SlotFilter &filter, MutableSpectra slots, ConstSpectra taps, std::size_t tile,
                 double *scratch, const Run &run) {
-  const auto runWidth = [&](auto width) HWY_ATTR {
-    TileFilter<width> kernel(filter, tilesAt(slots.data + tile * slots.tileStride),
-                             tilesAt(taps.data + tile * taps.tileStride), tilesAt(scratch));
+  const auto runWidth = [&](auto width, auto digits) HWY_ATTR {
+    TileFilter<width, digits> kernel(filter, tilesAt(slots.data + tile * slots.tileStride),
+                                     tilesAt(taps.data + tile * taps.tileStride), tilesAt(scratch));
     run(kernel, tilesAt(taps.data + (tile + 1) * taps.tileStride));
   };
-  if (filter.inputs == filter.outputs && filter.inputs <= 3)
-    withConstant<2, 3>(static_cast<int>(filter.inputs), runWidth);
+  if (filter.outputs > 3)
+    runWidth(Constant<0>{}, Constant<0>{});
   else
-    runWidth(Constant<0>{});
+    withConstant<2, 3>(static_cast<int>(filter.outputs), [&](auto width) HWY_ATTR {
+      withConstant<0, 1>(filter.inputs == filter.outputs,
+                         [&](auto digits) HWY_ATTR { runWidth(width, digits); });
+    });
 }
 
 } // namespace

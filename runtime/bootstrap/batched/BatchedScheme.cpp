@@ -14,6 +14,8 @@ namespace {
 /// of a transform along the slots, one product with an entry of a tap, and reading that entry.
 constexpr double polynomialLevelSeconds = 3e-11, slotLevelSeconds = 4e-11, productSeconds = 5e-11,
                  readSeconds = 2e-10;
+/// A selector's product, which keeps its sums in registers.
+constexpr double selectorSeconds = 3.7e-11;
 /// For each row of the key that switches to the sparse secret.
 constexpr double switchRowSeconds = 5e-6;
 
@@ -43,14 +45,19 @@ double stepSeconds(const SlotFilter &filter, std::size_t degree) {
   const auto entries = static_cast<double>(filter.inputs * filter.outputs);
   const auto slots = static_cast<double>(filter.slots), taps = static_cast<double>(filter.taps);
   const auto wrapped = static_cast<double>(filter.mirrored ? 0 : filter.halo());
-  const double around =
-      (slots + wrapped) * transforms * std::countr_zero(degree) * polynomialLevelSeconds +
-      entries * (wrapped * productSeconds + taps * readSeconds);
+  // Above a degree of 2^10, a transform outgrows the first-level cache.
+  const int levels = std::countr_zero(degree);
+  const double transform = levels * polynomialLevelSeconds * (1 + 0.6 * std::max(0, levels - 10));
+  const double around = (slots + wrapped) * transforms * transform +
+                        entries * (wrapped * productSeconds + taps * readSeconds);
+  // The kernels keep at most three outputs in registers.
+  const double slowdown = filter.outputs > 3 ? 2 : 1;
   if (filter.isDirect())
-    return around + slots * entries * taps * productSeconds;
+    return around + slowdown * slots * entries * taps *
+                        (filter.isSelector() ? selectorSeconds : productSeconds);
   // A quarter of each block is overlap, and the taps are transformed as one more block.
   const double points = slots * 4 / 3, block = static_cast<double>(filter.blockLength());
-  return around + points * entries * productSeconds +
+  return around + slowdown * points * entries * productSeconds +
          (points * transforms + block * entries) * slotLevels(filter) * slotLevelSeconds;
 }
 
@@ -123,13 +130,17 @@ std::unique_ptr<Rotator> BatchedScheme::loadRotator(const KeyStore &keys) const 
   return std::make_unique<BatchedRotator>(parameters, keys);
 }
 
+BatchedParameters fastestBatched() {
+  return {4, standardSparse, standardAccumulator, {21.5, 1}, {7}};
+}
+
 Family batchedFamily() {
   Family family;
+  family.push_back(std::make_unique<BatchedScheme>(fastestBatched()));
   const auto add = [&](Gadget gadget, std::vector<unsigned> shiftPlan) {
     family.push_back(std::make_unique<BatchedScheme>(
         BatchedParameters{4, standardSparse, standardAccumulator, gadget, std::move(shiftPlan)}));
   };
-  add({21.5, 1}, {7});
   add({22.5, 1}, {4, 3});
   add({23, 1}, {2, 2, 2, 1});
   add({23, 1}, {1, 1, 1, 1, 1, 1, 1});

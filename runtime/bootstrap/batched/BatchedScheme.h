@@ -33,6 +33,9 @@ private:
   std::optional<PackingSwitchParameters> packing;
 };
 
+/// The first of the family, with one filter for a whole gap.
+BatchedParameters fastestBatched();
+
 Family batchedFamily();
 
 } // namespace luthier

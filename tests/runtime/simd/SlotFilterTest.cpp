@@ -16,10 +16,10 @@ TEST_P(SlotFilterTest, MatchesItsDefinition) {
   const std::size_t tileSize = Transform::forDegree(Transform::minDegree).tileSize();
   const std::size_t lanes = tileSize / 2;
   const std::vector<SlotFilter> filters{
-      {2048, 128, 1, 3, 3},     {2048, 103, 1, 2, 2},  {512, 129, 1, 4, 2},  {2048, 300, 1, 2, 2},
-      {256, 16, 1, 3, 3},       {1024, 9, 16, 2, 2},   {1024, 12, 16, 2, 2}, {128, 9, 1, 3, 3},
-      {64, 50, 1, 3, 3},        {300, 8, 16, 3, 3},    {100, 4, 4, 6, 3},    {100, 2, 64, 2, 2},
-      {100, 4, 16, 3, 3, true}, {12, 4, 4, 4, 2, true}};
+      {2048, 128, 1, 3, 3}, {2048, 103, 1, 2, 2},     {512, 129, 1, 4, 2},   {2048, 300, 1, 2, 2},
+      {256, 16, 1, 3, 3},   {1024, 9, 16, 2, 2},      {1024, 12, 16, 2, 2},  {128, 9, 1, 3, 3},
+      {64, 50, 1, 3, 3},    {300, 8, 16, 3, 3},       {100, 4, 4, 6, 3},     {64, 16, 1, 5, 5},
+      {100, 2, 64, 2, 2},   {100, 4, 16, 3, 3, true}, {12, 4, 4, 4, 2, true}};
   for (const SlotFilter &filter : filters) {
     SCOPED_TRACE(testing::Message() << filter.taps << " taps on " << filter.slots << " slots");
     const std::size_t halo = filter.overlap(), cells = (halo + filter.slots) * filter.inputs;
