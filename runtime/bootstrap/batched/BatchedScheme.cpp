@@ -120,7 +120,7 @@ std::vector<KeyRecipe> BatchedScheme::rotatorKeys() const {
 
 std::vector<Assumption> BatchedScheme::rotatorAssumptions() const {
   const SparseSecretParameters &secret = parameters.secret;
-  // Larger coefficients only make the problem harder.
+  // A secret with larger coefficients is charged as the ternary one of its weight.
   return {{secret.magnitude ? "sparse-ternary" : "sparse-binary", secret.degree, secret.weight,
            static_cast<double>(secret.noiseBits),
            gapBoundLeak(secret.degree, secret.weight, secret.gapBound)}};
