@@ -22,10 +22,14 @@ std::size_t coefficientOfSlot(std::size_t slot, std::size_t slots) {
   return __builtin_bitreverse32(static_cast<std::uint32_t>(slot)) * std::uint64_t{slots} >> 32;
 }
 
-Glwe moveSlotToFront(const Glwe &packed, std::size_t slot) {
-  Glwe moved(ringShape);
-  moved.add(packed, 1, -static_cast<std::ptrdiff_t>(coefficientOfSlot(slot)));
+Glwe moveCoefficientToFront(const Glwe &ciphertext, std::size_t coefficient) {
+  Glwe moved(ciphertext.shape());
+  moved.add(ciphertext, 1, -static_cast<std::ptrdiff_t>(coefficient));
   return moved;
+}
+
+Glwe moveSlotToFront(const Glwe &packed, std::size_t slot) {
+  return moveCoefficientToFront(packed, coefficientOfSlot(slot));
 }
 
 Automorphisms PackingKey::automorphisms(Gadget gadget, Fft fft) {
@@ -136,6 +140,17 @@ void Packer::merge(Subtree &low, const Subtree &high) const {
 void Packer::mergeLastTwo() {
   merge(subtrees[subtrees.size() - 2], subtrees.back());
   subtrees.pop_back();
+}
+
+Glwe packConstants(const PackingKey &key, std::size_t count,
+                   const std::function<Glwe(std::size_t)> &source) {
+  Packer packer(key);
+  packer.append(count, [&](std::size_t slot) {
+    std::vector<Glwe> alone;
+    alone.push_back(source(slot));
+    return alone;
+  });
+  return std::move(packer.finish().front());
 }
 
 } // namespace luthier

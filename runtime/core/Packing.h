@@ -16,6 +16,8 @@ namespace luthier {
 /// slots pack with one merge each, however many there are.
 std::size_t coefficientOfSlot(std::size_t slot, std::size_t slots = chunkRows);
 
+/// `ciphertext` times X^-coefficient.
+Glwe moveCoefficientToFront(const Glwe &ciphertext, std::size_t coefficient);
 /// A ring ciphertext whose constant coefficient is `slot` of `packed`.
 Glwe moveSlotToFront(const Glwe &packed, std::size_t slot);
 
@@ -78,5 +80,9 @@ private:
   std::vector<Subtree> subtrees;
   std::size_t slots = 0;
 };
+
+/// Packs the constant coefficients of `source(0)` to `source(count - 1)` into one ciphertext.
+Glwe packConstants(const PackingKey &key, std::size_t count,
+                   const std::function<Glwe(std::size_t slot)> &source);
 
 } // namespace luthier

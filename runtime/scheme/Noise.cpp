@@ -15,8 +15,6 @@ constexpr double errorPerLevel = 1.65;
 /// exact enough for this to show.
 constexpr double representationError = 1.0 / 84;
 
-double digitVariance(Gadget gadget) { return (gadget.base() * gadget.base() + 2) / 12; }
-
 /// The variance of a sum of digits times independent values of variance one.
 double digitSumVariance(const GadgetProduct &product) {
   return product.polynomials * product.gadget.levels *
@@ -32,6 +30,8 @@ double uniformCumulantSlope(double x) { return x < 1e-3 ? x / 3 : 1 / std::tanh(
 } // namespace
 
 double roundingVariance(double bits) { return std::exp2(-2 * bits) / 12; }
+
+double digitVariance(Gadget gadget) { return (gadget.base() * gadget.base() + 2) / 12; }
 
 double keyVariance(KeyEncryption encryption) {
   return std::exp2(-2.0 * encryption.noiseBits) + roundingVariance(encryption.bodyBits());

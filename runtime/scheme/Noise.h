@@ -10,6 +10,9 @@ namespace luthier {
 /// Of rounding a uniform torus element to `bits` bits.
 double roundingVariance(double bits);
 
+/// Of one digit of a uniform torus element.
+double digitVariance(Gadget gadget);
+
 /// Of a key's ciphertext, as stored.
 double keyVariance(KeyEncryption encryption);
 

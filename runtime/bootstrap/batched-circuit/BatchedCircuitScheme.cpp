@@ -1,0 +1,78 @@
+#include "runtime/bootstrap/batched-circuit/BatchedCircuitScheme.h"
+
+#include "runtime/bootstrap/batched-circuit/OneHotRotator.h"
+#include "runtime/bootstrap/batched-circuit/ProductTree.h"
+#include "runtime/bootstrap/batched/BatchedScheme.h"
+#include "runtime/bootstrap/circuit/ProductSeconds.h"
+#include "runtime/support/Error.h"
+
+#include <fmt/core.h>
+
+namespace luthier {
+namespace {
+
+/// With several gadget levels a direct filter sums many products, and rounds each sum. A rotation's
+/// formula leaves that out; it measures up to 9% with fused multiply-add, and doubles without.
+constexpr double longSumMargin = 1.25;
+
+} // namespace
+
+BatchedCircuitScheme::BatchedCircuitScheme(std::unique_ptr<const RotationScheme> scheme,
+                                           const SelectorParameters &selectors)
+    : TreeScheme(selectors), rotation(std::move(scheme)) {
+  if (rotation->digitBits() != treeDigitBits || rotation->slots() > chunkRows)
+    throw Error("circuit bootstrapping needs {}-bit digits in at most {} slots, unlike those of {}",
+                treeDigitBits, chunkRows, rotation->name());
+}
+
+std::string BatchedCircuitScheme::name() const {
+  return fmt::format("circuit-{}-{}", rotation->name(), selectors.name());
+}
+
+std::vector<RotationStep>
+BatchedCircuitScheme::rotationSteps(const std::vector<unsigned> &sizes) const {
+  return ProductTree::steps(sizes, selectors.gadget);
+}
+
+std::unique_ptr<DigitRotator> BatchedCircuitScheme::loadRotator(const KeyStore &keys) const {
+  return std::make_unique<OneHotRotator>(*rotation, selectors.gadget, keys);
+}
+
+std::unique_ptr<LookupTree> BatchedCircuitScheme::prepare(const Tables &tables,
+                                                          const SelectorKeys &keys) const {
+  return std::make_unique<ProductTree>(tables, keys);
+}
+
+double BatchedCircuitScheme::log2RotationFailure(double inputVariance) const {
+  return rotation->log2FailureProbability(inputVariance);
+}
+
+TreeNoise BatchedCircuitScheme::treeNoise(const Tables &tables) const {
+  return ProductTree::noise(tables, selectors, longSumMargin * rotation->rotationVariance());
+}
+
+double BatchedCircuitScheme::rotationSeconds(std::size_t count) const {
+  return rotation->rotationSeconds(count) + static_cast<double>(count) * 2 * packedSlotSeconds;
+}
+
+double BatchedCircuitScheme::treeSeconds(const Tables &tables) const {
+  return ProductTree::seconds(tables, selectors);
+}
+
+Family batchedCircuitFamily() {
+  Family family;
+  const auto add = [&](std::vector<unsigned> shiftPlan, Gadget selectorGadget) {
+    family.push_back(std::make_unique<BatchedCircuitScheme>(
+        std::make_unique<BatchedScheme>(BatchedParameters{
+            treeDigitBits, standardSparse, standardAccumulator, {11, 3}, std::move(shiftPlan)}),
+        SelectorParameters{selectorGadget}));
+  };
+  // One long filter is the noisiest, and makes up for it with a fourth level.
+  add({7}, {5, 4});
+  add({4, 3}, {6, 3});
+  add({2, 2, 2, 1}, {6, 3});
+  add({1, 1, 1, 1, 1, 1, 1}, {6, 3});
+  return family;
+}
+
+} // namespace luthier

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "runtime/bootstrap/circuit/TreeScheme.h"
+#include "runtime/bootstrap/rotation/RotationScheme.h"
+
+namespace luthier {
+
+/// Batched circuit bootstrapping and the external product tree, on any scheme that rotates digits
+/// of `treeDigitBits` precisely enough.
+class BatchedCircuitScheme : public TreeScheme {
+public:
+  BatchedCircuitScheme(std::unique_ptr<const RotationScheme> scheme,
+                       const SelectorParameters &selectors);
+
+  std::string name() const override;
+  std::string strategy() const override { return "batched-circuit"; }
+  std::size_t slots() const override { return rotation->slots(); }
+
+  std::vector<RotationStep> rotationSteps(const std::vector<unsigned> &sizes) const override;
+  std::unique_ptr<DigitRotator> loadRotator(const KeyStore &keys) const override;
+  std::unique_ptr<LookupTree> prepare(const Tables &tables,
+                                      const SelectorKeys &keys) const override;
+
+  const std::unique_ptr<const RotationScheme> rotation;
+
+private:
+  double log2RotationFailure(double inputVariance) const override;
+  TreeNoise treeNoise(const Tables &tables) const override;
+  double rotationSeconds(std::size_t count) const override;
+  double treeSeconds(const Tables &tables) const override;
+  std::vector<KeyRecipe> rotatorKeys() const override { return rotation->rotatorKeys(); }
+  std::vector<Assumption> rotatorAssumptions() const override {
+    return rotation->rotatorAssumptions();
+  }
+};
+
+Family batchedCircuitFamily();
+
+} // namespace luthier

@@ -1,0 +1,4 @@
+target_sources(LuthierBootstrap PRIVATE
+  BatchedCircuitScheme.cpp
+  OneHotRotator.cpp
+  ProductTree.cpp)

@@ -1,0 +1,77 @@
+#include "runtime/bootstrap/circuit/TreeScheme.h"
+
+#include "runtime/bootstrap/circuit/ProductSeconds.h"
+#include "runtime/bootstrap/circuit/TreeEvaluator.h"
+#include "runtime/support/Error.h"
+
+#include <algorithm>
+#include <iterator>
+#include <numbers>
+
+namespace luthier {
+
+double TreeScheme::log2FailureProbability(double inputVariance) const {
+  return std::fmin(0, std::log2(tableBits()) + log2RotationFailure(inputVariance));
+}
+
+TreeNoise TreeScheme::outputNoise(const Tables &tables) const {
+  return treeNoise(tables) += {.gaussian = packingVariance()};
+}
+
+double TreeScheme::statedVariance(const TreeNoise &noise) const {
+  // Outputs may be scaled and summed up to the limit of an input. There, the logarithm of the
+  // failure bound grows with the variance at half the square of its tilt.
+  std::call_once(exposureKnown, [&] {
+    constexpr double step = 1e-3;
+    const double limit = maxInputVariance();
+    exposure = 2 * std::numbers::ln2 / step *
+               (log2FailureProbability(limit) - log2FailureProbability(limit * (1 - step)));
+  });
+  return noise.equivalentVariance(exposure);
+}
+
+NoiseWeights TreeScheme::lookupNoise(const Tables &tables) const {
+  // Outputs are different coefficients of the same products, and so uncorrelated.
+  const std::size_t outputs = tables.outputs.size();
+  const double deviation = std::sqrt(statedVariance(outputNoise(tables)));
+  NoiseWeights weights(outputs, std::vector<double>(outputs));
+  for (std::size_t output = 0; output < outputs; ++output)
+    weights[output][output] = deviation;
+  return weights;
+}
+
+double TreeScheme::selectionVariance() const {
+  throw Error("the scheme {} has no selections", name());
+}
+
+StageCost TreeScheme::cost(const StageWork &work, std::size_t rows) const {
+  std::size_t rotations = 0;
+  double perRow = 0;
+  for (const Tables &tables : work.lookups) {
+    rotations += rotationSteps(tables.inputSizes).size();
+    perRow += treeSeconds(tables) + static_cast<double>(tables.outputs.size()) * packedSlotSeconds;
+  }
+  StageCost total{rotations, 0, static_cast<double>(rows) * perRow};
+  for (std::size_t done = 0; done < rotations * rows; done += slots(), ++total.batches)
+    total.seconds += rotationSeconds(std::min(slots(), rotations * rows - done));
+  return total;
+}
+
+std::vector<Assumption> TreeScheme::assumptions() const {
+  std::vector<Assumption> all = rotatorAssumptions();
+  std::ranges::move(selectors.trace.assumptions(), std::back_inserter(all));
+  all.push_back({"sparse-ternary", ringShape.dimension(), ringWeight, ringEncryption.noiseBits});
+  return all;
+}
+
+std::vector<KeyRecipe> TreeScheme::keyRecipes() const {
+  std::vector<KeyRecipe> recipes = rotatorKeys();
+  std::ranges::move(SelectorKeys::recipes(selectors), std::back_inserter(recipes));
+  return recipes;
+}
+
+std::unique_ptr<Evaluator> TreeScheme::load(const KeyStore &keys) const {
+  return std::make_unique<TreeEvaluator>(*this, keys);
+}
+
+} // namespace luthier
