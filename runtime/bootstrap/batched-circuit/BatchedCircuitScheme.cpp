@@ -18,8 +18,8 @@ constexpr double longSumMargin = 1.25;
 } // namespace
 
 BatchedCircuitScheme::BatchedCircuitScheme(std::unique_ptr<const RotationScheme> scheme,
-                                           const SelectorParameters &selectors)
-    : TreeScheme(selectors), rotation(std::move(scheme)) {
+                                           const SelectorParameters &selectors, double slowdown)
+    : TreeScheme(selectors), rotation(std::move(scheme)), slowdown(slowdown) {
   if (rotation->digitBits() != treeDigitBits || rotation->slots() > chunkRows)
     throw Error("circuit bootstrapping needs {}-bit digits in at most {} slots, unlike those of {}",
                 treeDigitBits, chunkRows, rotation->name());
@@ -52,7 +52,8 @@ TreeNoise BatchedCircuitScheme::treeNoise(const Tables &tables) const {
 }
 
 double BatchedCircuitScheme::rotationSeconds(std::size_t count) const {
-  return rotation->rotationSeconds(count) + static_cast<double>(count) * 2 * packedSlotSeconds;
+  return slowdown * rotation->rotationSeconds(count) +
+         static_cast<double>(count) * 2 * packedSlotSeconds;
 }
 
 double BatchedCircuitScheme::treeSeconds(const Tables &tables) const {
@@ -61,17 +62,17 @@ double BatchedCircuitScheme::treeSeconds(const Tables &tables) const {
 
 Family batchedCircuitFamily() {
   Family family;
-  const auto add = [&](std::vector<unsigned> shiftPlan, Gadget selectorGadget) {
+  const auto add = [&](std::vector<unsigned> shiftPlan, Gadget selectorGadget, double slowdown) {
     family.push_back(std::make_unique<BatchedCircuitScheme>(
         std::make_unique<BatchedScheme>(BatchedParameters{
             treeDigitBits, standardSparse, standardAccumulator, {11, 3}, std::move(shiftPlan)}),
-        SelectorParameters{selectorGadget}));
+        SelectorParameters{selectorGadget}, slowdown));
   };
   // One long filter is the noisiest, and makes up for it with a fourth level.
-  add({7}, {5, 4});
-  add({4, 3}, {6, 3});
-  add({2, 2, 2, 1}, {6, 3});
-  add({1, 1, 1, 1, 1, 1, 1}, {6, 3});
+  add({7}, {5, 4}, 1.2);
+  add({4, 3}, {6, 3}, 1.15);
+  add({2, 2, 2, 1}, {6, 3}, 2);
+  add({1, 1, 1, 1, 1, 1, 1}, {6, 3}, 2.6);
   return family;
 }
 

@@ -9,8 +9,10 @@ namespace luthier {
 /// of `treeDigitBits` precisely enough.
 class BatchedCircuitScheme : public TreeScheme {
 public:
+  /// A batch takes `slowdown` times what that scheme states, whose figures are for one gadget
+  /// level.
   BatchedCircuitScheme(std::unique_ptr<const RotationScheme> scheme,
-                       const SelectorParameters &selectors);
+                       const SelectorParameters &selectors, double slowdown = 1);
 
   std::string name() const override;
   std::string strategy() const override { return "batched-circuit"; }
@@ -32,6 +34,8 @@ private:
   std::vector<Assumption> rotatorAssumptions() const override {
     return rotation->rotatorAssumptions();
   }
+
+  double slowdown;
 };
 
 Family batchedCircuitFamily();

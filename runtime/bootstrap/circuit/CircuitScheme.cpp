@@ -39,7 +39,9 @@ TreeNoise CircuitScheme::treeNoise(const Tables &tables) const {
 }
 
 double CircuitScheme::rotationSeconds(std::size_t count) const {
-  return static_cast<double>(count) * switchSeconds + rotation.seconds(count);
+  // The lower and the upper pairs each pass over the key.
+  return static_cast<double>(count) * switchSeconds + rotation.seconds(count / 2) +
+         rotation.seconds(count - count / 2);
 }
 
 double CircuitScheme::treeSeconds(const Tables &tables) const {
