@@ -7,8 +7,7 @@ add_library(LuthierPasses
   analysis/Retabulation.cpp
   analysis/Target.cpp
   frontend/Columns.cpp
-  frontend/Entry.cpp
-  frontend/Interpreter.cpp
+  frontend/RowFeatures.cpp
   lowering/BootToLLVM.cpp
   lowering/Carries.cpp
   lowering/Circuits.cpp
@@ -25,6 +24,7 @@ add_library(LuthierPasses
 target_link_libraries(LuthierPasses PUBLIC LuthierDialects LuthierScheme)
 target_precompile_headers(LuthierPasses PRIVATE ${PROJECT_SOURCE_DIR}/dialects/Mlir.h)
 luthier_tablegen(LuthierPasses Passes.td Passes.h.inc -gen-pass-decls)
+add_subdirectory(frontend)
 
 # Compiler.h, with the runtime's C interface left open. The tests supply one that works in the clear.
 add_library(LuthierCompilerCore Program.cpp native/NativeCode.cpp native/ObjectCode.cpp)

@@ -50,8 +50,9 @@ struct Plan {
 class Program {
 public:
   /// `fileName` is for diagnostics. An empty `entry` means `@main`, or else the sole public
-  /// function.
-  Program(const std::string &source, const std::string &fileName, const std::string &entry);
+  /// function. With `allSecret`, arguments of builtin types are encrypted without being marked.
+  Program(const std::string &source, const std::string &fileName, const std::string &entry,
+          bool allSecret = false);
   Program(Program &&) noexcept;
   ~Program();
 

@@ -2,14 +2,6 @@ include "mlir/Pass/PassBase.td"
 
 class FunctionPass<string name> : Pass<name, "::mlir::func::FuncOp">;
 
-def SelectEntryPass : Pass<"enc-select-entry", "::mlir::ModuleOp"> {
-  let summary = "Keep the entry alone, as @main, and refuse what cannot be compiled";
-  let options = [
-    Option<"entry", "entry", "std::string", "",
-           "The entry's name; by default @main, or else the sole public function">
-  ];
-}
-
 def AssignSchemePass : FunctionPass<"assign-scheme"> {
   let summary = "Record the scheme that drives every later pass";
   let options = [Option<"scheme", "scheme", "std::string", "", "The scheme's name">];

@@ -1,5 +1,6 @@
 #include "compiler/Passes.h"
 
+#include "compiler/frontend/Passes.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
 #include "runtime/scheme/Encoding.h"
@@ -14,13 +15,14 @@ namespace {
 
 struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
   Option<std::string> entry{*this, "entry", llvm::cl::desc("The entry's name")};
+  Option<bool> allSecret{*this, "all-secret", llvm::cl::desc("Encrypt every argument")};
   Option<std::string> scheme{*this, "scheme", llvm::cl::desc("The scheme's name")};
   Option<uint64_t> rows{*this, "rows", llvm::cl::desc("The number of rows to optimise for"),
                         llvm::cl::init(chunkRows)};
 };
 
 void buildFromSource(OpPassManager &manager, const PipelineOptions &options) {
-  manager.addPass(createSelectEntryPass({options.entry}));
+  buildFrontendPipeline(manager, options.entry, options.allSecret);
   buildPlanningPipeline(manager, options.scheme, options.rows);
 }
 
@@ -33,6 +35,7 @@ void buildPlanningPipeline(OpPassManager &manager, StringRef scheme, uint64_t ro
   // Merging equal operations first lets the folders see x - x.
   function.addPass(createCSEPass());
   function.addPass(createCanonicalizerPass());
+  function.addPass(createExpandArithmeticPass());
   function.addPass(createFuseTablesPass());
   function.addPass(createEncToLutPass());
   function.addPass(createComposeLookupsPass());
@@ -49,6 +52,7 @@ void buildEmissionPipeline(OpPassManager &manager) {
 
 void registerPassesAndPipelines() {
   registerPasses();
+  registerFrontendPasses();
   registerCanonicalizerPass();
   registerCSEPass();
   PassPipelineRegistration<PipelineOptions>("enc-to-plan", "Lower a program to scheduled lookups",

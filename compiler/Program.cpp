@@ -4,6 +4,8 @@
 #include "compiler/analysis/Target.h"
 #include "compiler/frontend/Columns.h"
 #include "compiler/frontend/Interpreter.h"
+#include "compiler/frontend/Passes.h"
+#include "compiler/frontend/RowFeatures.h"
 #include "compiler/native/ObjectCode.h"
 
 #include "mlir/Parser/Parser.h"
@@ -68,7 +70,8 @@ struct Program::State {
   std::vector<Column> arguments, results;
 };
 
-Program::Program(const std::string &source, const std::string &fileName, const std::string &entry)
+Program::Program(const std::string &source, const std::string &fileName, const std::string &entry,
+                 bool allSecret)
     : state(std::make_unique<State>()) {
   DialectRegistry registry;
   registerDialects(registry);
@@ -80,7 +83,8 @@ Program::Program(const std::string &source, const std::string &fileName, const s
     return success(!!state->module);
   });
   state->runPasses(*state->module,
-                   [&](OpPassManager &passes) { passes.addPass(createSelectEntryPass({entry})); });
+                   [&](OpPassManager &passes) { buildFrontendPipeline(passes, entry, allSecret); });
+  state->run([&] { return refuseRowFeatures(entryOf(*state->module)); });
   state->arguments = argumentColumns(entryOf(*state->module));
   state->results = resultColumns(entryOf(*state->module));
 }

@@ -1,8 +1,8 @@
 // Finds a program's entry, and refuses what the verifiers allow but the compiler cannot take.
 #include "compiler/frontend/Entry.h"
 
-#include "compiler/Passes.h"
 #include "compiler/frontend/Columns.h"
+#include "compiler/frontend/Passes.h"
 #include "dialects/enc/Enc.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -12,7 +12,7 @@ using namespace mlir;
 namespace luthier {
 
 #define GEN_PASS_DEF_SELECTENTRYPASS
-#include "compiler/Passes.h.inc"
+#include "compiler/frontend/Passes.h.inc"
 
 namespace {
 
@@ -50,6 +50,18 @@ size_t sizeOf(Operation &op) {
   if (auto table = dyn_cast<enc::LutOp>(op))
     size *= llvm::divideCeil(table.getTable().size(), entriesPerOperation);
   return size;
+}
+
+LogicalResult refuseWhatHasNoLowering(func::FuncOp function) {
+  auto isWide = [](Type type) { return enc::widthOf(type) > 8; };
+  for (Operation &op : function.front()) {
+    if (llvm::any_of(op.getOperandTypes(), isWide) || llvm::any_of(op.getResultTypes(), isWide) ||
+        llvm::any_of(op.getNextNode() ? TypeRange() : function.getArgumentTypes(), isWide))
+      return emitError(op.getLoc(), "encrypted integers wider than 8 bits are not supported yet");
+    if (isa<enc::ShlOp, enc::ShrUOp, enc::ShrSOp, enc::RotlOp, enc::RotrOp>(op))
+      return op.emitOpError("by a constant is not supported yet");
+  }
+  return success();
 }
 
 func::FuncOp findEntry(ModuleOp module, StringRef name) {
@@ -110,10 +122,12 @@ LogicalResult checkLanguage(func::FuncOp function) {
     size += enc::elementCount(argument.getType());
   }
   for (Operation &op : function.front()) {
-    if (!isa<enc::Instruction, enc::ConstantOp, func::ReturnOp>(op))
+    if (!isa<enc::Instruction, enc::ConstantOp, enc::RowIndexOp, func::ReturnOp>(op))
       return emitError(op.getLoc())
              << "'" << op.getName()
              << "' is not supported yet; a program is a sequence of 'enc' operations";
+    if (isa<enc::RowIndexOp>(op) && !enc::isEncrypted(op.getResult(0).getType()))
+      return op.emitOpError("needs an encrypted type here");
     size += sizeOf(op);
     if (size > maxProgramSize)
       return emitError(op.getLoc()) << "the program is too large: with its tensors and tables "
@@ -130,7 +144,7 @@ LogicalResult checkScalarLanguage(func::FuncOp function) {
   for (Operation &op : function.front())
     if (llvm::any_of(op.getOperandTypes(), llvm::IsaPred<TensorType>))
       return op.emitOpError("has a tensor operand; run enc-scalarize first");
-  return success();
+  return refuseWhatHasNoLowering(function);
 }
 
 } // namespace luthier

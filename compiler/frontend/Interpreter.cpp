@@ -22,11 +22,14 @@ public:
         resultPlaces.push_back(places[result] + element);
   }
 
-  std::vector<ClearColumn> run(std::span<const ClearColumn> arguments, size_t rows) {
+  std::vector<ClearColumn> run(std::span<const ClearColumn> arguments, size_t rows,
+                               uint64_t firstRow) {
     std::vector<ClearColumn> results(resultPlaces.size(), ClearColumn(rows));
     for (size_t row = 0; row < rows; ++row) {
       for (auto [place, width] : llvm::enumerate(argumentWidths))
         cells[place] = enc::lowBits(arguments[place][row], width);
+      for (auto [place, width] : rowIndices)
+        cells[place] = enc::lowBits(firstRow + row, width);
       for (Step &step : steps)
         execute(step);
       for (auto [column, place] : llvm::zip_equal(results, resultPlaces))
@@ -55,6 +58,8 @@ private:
         cells[place + element] = constant.getElement(element);
       return;
     }
+    if (isa<enc::RowIndexOp>(op))
+      return rowIndices.push_back({place, enc::widthOf(op.getResult(0))});
     auto operands = llvm::map_to_vector<3>(op.getOperands(), [&](Value v) { return places[v]; });
     steps.push_back({cast<enc::Instruction>(op), operands, place, count});
   }
@@ -71,6 +76,8 @@ private:
   DenseMap<Value, size_t> places;
   std::vector<uint64_t> cells;
   std::vector<unsigned> argumentWidths;
+  /// Places and widths.
+  std::vector<std::pair<size_t, unsigned>> rowIndices;
   std::vector<Step> steps;
   std::vector<size_t> resultPlaces;
 };
@@ -78,8 +85,8 @@ private:
 } // namespace
 
 std::vector<ClearColumn> interpret(func::FuncOp function, std::span<const ClearColumn> arguments,
-                                   size_t rows) {
-  return Interpreter(function).run(arguments, rows);
+                                   size_t rows, uint64_t firstRow) {
+  return Interpreter(function).run(arguments, rows, firstRow);
 }
 
 } // namespace luthier

@@ -6,38 +6,40 @@ using namespace luthier::enc;
 
 namespace {
 
-ParseResult parseTable(OpAsmParser &parser, DenseI64ArrayAttr &table) {
-  SmallVector<int64_t> entries;
-  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::Square,
-                                     [&] { return parser.parseInteger(entries.emplace_back()); }))
-    return failure();
-  table = parser.getBuilder().getDenseI64ArrayAttr(entries);
-  return success();
-}
-
-void printTable(OpAsmPrinter &printer, Operation *, DenseI64ArrayAttr table) {
-  printer.printStrippedAttrOrType(table);
-}
-
-ParseResult parseInputTypes(OpAsmParser &parser, SmallVectorImpl<Type> &types) {
-  return parser.parseOptionalLParen().succeeded()
-             ? failure(parser.parseTypeList(types) || parser.parseRParen())
-             : LogicalResult(parser.parseTypeList(types));
-}
-
-void printInputTypes(OpAsmPrinter &printer, Operation *, TypeRange types) { printer << types; }
-
 /// An integer, or lists of them nested to any depth.
 struct Literal {
   SmallVector<int64_t> values;
   SmallVector<int64_t> shape;
+  /// Of a value of 2^63 or more. It is stored wrapped, so only the parser can tell it from a
+  /// negative one.
+  SMLoc huge;
 };
+
+ParseResult parseValue(OpAsmParser &parser, Literal &literal) {
+  SMLoc location = parser.getCurrentLocation();
+  APInt value;
+  if (parser.parseInteger(value))
+    return failure();
+  if (!value.isSignedIntN(maxWidth)) {
+    if (value.isNegative() || !value.isIntN(maxWidth))
+      return parser.emitError(location, "integer value too large");
+    literal.huge = location;
+  }
+  literal.values.push_back(value.sextOrTrunc(maxWidth).getSExtValue());
+  return success();
+}
+
+ParseResult checkHugeValue(OpAsmParser &parser, const Literal &literal, Type type) {
+  if (literal.huge.isValid() && isEncrypted(type) && widthOf(type) < maxWidth)
+    return parser.emitError(literal.huge, "integer value too large");
+  return success();
+}
 
 ParseResult parseLiteral(OpAsmParser &parser, Literal &literal, unsigned depth = 0) {
   constexpr unsigned maxDepth = 32;
   SMLoc location = parser.getCurrentLocation();
   if (depth == maxDepth || parser.parseOptionalLSquare())
-    return parser.parseInteger(literal.values.emplace_back());
+    return parseValue(parser, literal);
   SmallVector<Literal, 0> items;
   if (parser.parseCommaSeparatedList(
           [&] { return parseLiteral(parser, items.emplace_back(), depth + 1); }) ||
@@ -47,10 +49,37 @@ ParseResult parseLiteral(OpAsmParser &parser, Literal &literal, unsigned depth =
     if (item.shape != items.front().shape)
       return parser.emitError(location, "the items of this list differ in shape");
     llvm::append_range(literal.values, item.values);
+    if (item.huge.isValid())
+      literal.huge = item.huge;
   }
   literal.shape = {static_cast<int64_t>(items.size())};
   llvm::append_range(literal.shape, items.front().shape);
   return success();
+}
+
+ParseResult parseInputTypes(OpAsmParser &parser, SmallVectorImpl<Type> &types) {
+  return parser.parseOptionalLParen().succeeded()
+             ? failure(parser.parseTypeList(types) || parser.parseRParen())
+             : LogicalResult(parser.parseTypeList(types));
+}
+
+ParseResult parseTable(OpAsmParser &parser, DenseI64ArrayAttr &table, NamedAttrList &attributes,
+                       SmallVectorImpl<Type> &inputs, Type &result) {
+  Literal entries;
+  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::Square,
+                                     [&] { return parseValue(parser, entries); }) ||
+      parser.parseOptionalAttrDict(attributes) || parser.parseColon() ||
+      parseInputTypes(parser, inputs) || parser.parseArrow() || parser.parseType(result))
+    return failure();
+  table = parser.getBuilder().getDenseI64ArrayAttr(entries.values);
+  return checkHugeValue(parser, entries, result);
+}
+
+void printTable(OpAsmPrinter &printer, LutOp op, DenseI64ArrayAttr table, DictionaryAttr attributes,
+                TypeRange inputs, Type result) {
+  printer.printStrippedAttrOrType(table);
+  printer.printOptionalAttrDict(attributes.getValue(), {op.getTableAttrName()});
+  printer << " : " << inputs << " -> " << result;
 }
 
 /// Like an unmarked input, a literal may be written signed or unsigned.
@@ -102,8 +131,7 @@ LogicalResult IntType::verify(function_ref<InFlightDiagnostic()> emitError, unsi
   if (width == 0)
     return emitError() << "an encrypted integer has at least one bit";
   if (width > maxWidth)
-    return emitError() << "encrypted integers wider than " << maxWidth
-                       << " bits are not supported yet";
+    return emitError() << "an encrypted integer has at most " << maxWidth << " bits";
   return success();
 }
 
@@ -144,7 +172,7 @@ ParseResult ConstantOp::parse(OpAsmParser &parser, OperationState &result) {
   Literal literal;
   Type type;
   if (parseLiteral(parser, literal) || parser.parseOptionalAttrDict(result.attributes) ||
-      parser.parseColonType(type))
+      parser.parseColonType(type) || checkHugeValue(parser, literal, type))
     return failure();
   if (!literal.shape.empty() && isEncrypted(type)) {
     auto tensor = dyn_cast<RankedTensorType>(type);
@@ -163,7 +191,7 @@ void ConstantOp::print(OpAsmPrinter &printer) {
   if (getValues().size() == 1)
     printer << getValues().front();
   else
-    printTable(printer, *this, getValuesAttr());
+    printer.printStrippedAttrOrType(getValuesAttr());
   printer.printOptionalAttrDict((*this)->getAttrs(), {getValuesAttrName()});
   printer << " : " << getType();
 }
@@ -172,6 +200,19 @@ LogicalResult ConstantOp::verify() {
   if (getValues().size() != 1 && getValues().size() != elementCount(getType()))
     return emitOpError("needs one value, or one for each element");
   return verifyLiterals(*this, getValues(), "value");
+}
+
+LogicalResult BitcastOp::verify() {
+  Type encrypted = getInput().getType(), builtin = getType();
+  if (!isEncrypted(encrypted))
+    std::swap(encrypted, builtin);
+  if (isEncrypted(encrypted)) {
+    Type element = IntegerType::get(getContext(), widthOf(encrypted));
+    auto tensor = dyn_cast<RankedTensorType>(encrypted);
+    if (builtin == (tensor ? tensor.clone(element) : element))
+      return success();
+  }
+  return emitOpError("needs an encrypted type and a builtin one of the same width and shape");
 }
 
 LogicalResult ExtUOp::verify() { return verifyCast(*this, /*widens=*/true); }

@@ -11,13 +11,22 @@
 
 namespace luthier::enc {
 
-inline constexpr unsigned maxWidth = 8;
+inline constexpr unsigned maxWidth = 64;
 inline constexpr unsigned maxTableBits = 16;
 inline constexpr int64_t maxTensorElements = 65536;
 
 /// Attributes of a function's arguments and results.
 inline constexpr llvm::StringLiteral nameAttribute = "enc.name";
 inline constexpr llvm::StringLiteral signedAttribute = "enc.signed";
+/// Of an argument of a builtin type: it is encrypted. The second is HEIR's spelling.
+inline constexpr llvm::StringLiteral secretAttribute = "enc.secret";
+inline constexpr llvm::StringLiteral heirSecretAttribute = "secret.secret";
+/// Of an argument: one value serves all rows.
+inline constexpr llvm::StringLiteral sharedAttribute = "enc.shared";
+/// Of an argument of an encrypted type: the server supplies it in the clear.
+inline constexpr llvm::StringLiteral plainAttribute = "enc.plain";
+/// Of a result: it is combined over all rows, by "sum", "min" or "max".
+inline constexpr llvm::StringLiteral reduceAttribute = "enc.reduce";
 
 /// Whether `type` is an encrypted integer, or a tensor of them that is within the limits.
 bool isEncrypted(mlir::Type type);

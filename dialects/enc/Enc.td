@@ -1,4 +1,5 @@
 include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/BuiltinTypeInterfaces.td"
 include "mlir/IR/EnumAttr.td"
 include "mlir/IR/OpBase.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
@@ -19,9 +20,10 @@ def Enc_Dialect : Dialect {
   let useDefaultTypePrinterParser = 1;
 }
 
-def Enc_Int : TypeDef<Enc_Dialect, "Int"> {
+def Enc_Int : TypeDef<Enc_Dialect, "Int", [MemRefElementTypeInterface]> {
   let mnemonic = "int";
   let summary = "encrypted integer";
+  let description = "It has 1 to 64 bits. Each instruction says whether it reads them as signed.";
   let parameters = (ins "unsigned":$width);
   let assemblyFormat = "`<` $width `>`";
   let genVerifyDecl = 1;
@@ -66,6 +68,37 @@ def Enc_ConstantOp : Op<Enc_Dialect, "constant", [ConstantLike, Pure]> {
   let hasVerifier = 1;
 }
 
+def Enc_RowIndexOp : Op<Enc_Dialect, "row_index", [Pure]> {
+  let summary = "The number of the row, counted from 0";
+  let description = [{
+    The server knows it, so it needs no key. It wraps at the result's width.
+
+    ```mlir
+    %0 = enc.row_index : !enc.int<16>
+    %1 = enc.row_index : i32
+    ```
+  }];
+  let results = (outs AnyTypeOf<[Enc_Int, AnySignlessInteger, Index]>:$result);
+  let assemblyFormat = "attr-dict `:` qualified(type($result))";
+}
+
+def Enc_BitcastOp : Op<Enc_Dialect, "cast", [Pure]> {
+  let summary = "Passes a value between `enc` and upstream operations";
+  let description = [{
+    One side is encrypted and the other a builtin integer type, of the same width and shape. Only the
+    type changes: nothing is decrypted, and what was secret stays secret.
+
+    ```mlir
+    %0 = enc.cast %threshold : i8 to !enc.int<8>
+    %1 = enc.cast %isLess : !enc.int<1> to i1
+    ```
+  }];
+  let arguments = (ins AnyType:$input);
+  let results = (outs AnyType:$result);
+  let assemblyFormat = "$input attr-dict `:` type($input) `to` type($result)";
+  let hasVerifier = 1;
+}
+
 class Enc_Op<string mnemonic, string brief, list<Trait> traits = []>
     : Op<Enc_Dialect, mnemonic, traits # [Pure, DeclareOpInterfaceMethods<Enc_Instruction>]> {
   let summary = brief;
@@ -102,6 +135,35 @@ def Enc_MinUOp : Enc_BinaryOp<"minu", "Unsigned minimum">;
 def Enc_MaxUOp : Enc_BinaryOp<"maxu", "Unsigned maximum">;
 def Enc_MinSOp : Enc_BinaryOp<"mins", "Signed minimum">;
 def Enc_MaxSOp : Enc_BinaryOp<"maxs", "Signed maximum">;
+
+class Enc_PartialOp<string mnemonic, string brief, string edgeCases>
+    : Enc_BinaryOp<mnemonic, brief, []> {
+  let description = edgeCases;
+}
+
+def Enc_DivUOp : Enc_PartialOp<"divu", "Unsigned quotient", "Division by zero gives all ones.">;
+def Enc_DivSOp : Enc_PartialOp<"divs", "Signed quotient, rounded towards zero",
+    "Division by zero gives -1. The least value divided by -1 wraps to itself.">;
+def Enc_RemUOp : Enc_PartialOp<"remu", "Unsigned remainder",
+    "Division by zero leaves the dividend.">;
+def Enc_RemSOp : Enc_PartialOp<"rems", "Signed remainder, with the dividend's sign",
+    "Division by zero leaves the dividend. The least value divided by -1 leaves 0.">;
+def Enc_ShlOp : Enc_PartialOp<"shl", "Shifts left",
+    "The amount is unsigned. The width or more gives 0.">;
+def Enc_ShrUOp : Enc_PartialOp<"shru", "Shifts right, filling with zeros",
+    "The amount is unsigned. The width or more gives 0.">;
+def Enc_ShrSOp : Enc_PartialOp<"shrs", "Shifts right, filling with the sign bit",
+    "The amount is unsigned. The width or more gives copies of the sign bit.">;
+def Enc_RotlOp : Enc_PartialOp<"rotl", "Rotates left",
+    "The amount is unsigned, and taken modulo the width.">;
+def Enc_RotrOp : Enc_PartialOp<"rotr", "Rotates right",
+    "The amount is unsigned, and taken modulo the width.">;
+
+def Enc_AbsOp : Enc_UnaryOp<"abs", "Absolute value; the least value gives itself">;
+def Enc_PopcountOp : Enc_UnaryOp<"popcount", "Counts the ones">;
+def Enc_CtlzOp : Enc_UnaryOp<"ctlz", "Counts leading zeros; zero gives the width">;
+def Enc_CttzOp : Enc_UnaryOp<"cttz", "Counts trailing zeros; zero gives the width">;
+
 def Enc_ExtUOp : Enc_CastOp<"extu", "Widens with zeros">;
 def Enc_ExtSOp : Enc_CastOp<"exts", "Widens with copies of the sign bit">;
 def Enc_TruncOp : Enc_CastOp<"trunc", "Keeps the low bits">;
@@ -144,9 +206,6 @@ def Enc_LutOp : Enc_Op<"lut", "Looks encrypted integers up in a public table"> {
     ```
   }];
   let arguments = (ins Variadic<Enc_Value>:$inputs, DenseI64ArrayAttr:$table);
-  let assemblyFormat = [{
-    $inputs ` ` custom<Table>($table) attr-dict `:` custom<InputTypes>(type($inputs))
-    `->` type($result)
-  }];
+  let assemblyFormat = "$inputs ` ` custom<Table>($table, attr-dict, type($inputs), type($result))";
   let hasVerifier = 1;
 }

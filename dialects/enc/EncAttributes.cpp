@@ -6,7 +6,7 @@ using namespace luthier::enc;
 
 namespace {
 
-LogicalResult verifyColumnAttribute(Location location, NamedAttribute attribute) {
+LogicalResult verifyColumnAttribute(Location location, NamedAttribute attribute, bool isResult) {
   StringRef name = attribute.getName();
   if (name == nameAttribute) {
     auto text = dyn_cast<StringAttr>(attribute.getValue());
@@ -16,15 +16,28 @@ LogicalResult verifyColumnAttribute(Location location, NamedAttribute attribute)
       return emitError(location) << "'" << name << "' cannot hold a control character";
     return success();
   }
-  if (name == signedAttribute || name == "enc.secret") {
+  bool isForArguments = name == sharedAttribute || name == plainAttribute;
+  if (isResult ? isForArguments : name == reduceAttribute)
+    return emitError(location) << "'" << name << "' belongs on "
+                               << (isResult ? "an argument" : "a result");
+  if (name == reduceAttribute) {
+    auto kind = dyn_cast<StringAttr>(attribute.getValue());
+    if (!kind || !llvm::is_contained({"sum", "min", "max"}, kind.getValue()))
+      return emitError(location) << "'" << name << R"(' needs "sum", "min" or "max")";
+    return success();
+  }
+  if (isForArguments || name == signedAttribute || name == secretAttribute) {
     if (!isa<UnitAttr>(attribute.getValue()))
       return emitError(location) << "'" << name << "' takes no value";
     return success();
   }
-  if (name == "enc.shared" || name == "enc.reduce")
-    return emitError(location) << "'" << name << "' is not supported yet";
-  return emitError(location) << "unknown attribute '" << name << "'; an argument or result takes '"
-                             << nameAttribute << "' and '" << signedAttribute << "'";
+  InFlightDiagnostic error = emitError(location) << "unknown attribute '" << name << "'; ";
+  error << (isResult ? "a result" : "an argument") << " takes '" << nameAttribute << "', '"
+        << signedAttribute;
+  if (isResult)
+    return error << "' and '" << reduceAttribute << "'";
+  return error << "', '" << secretAttribute << "', '" << sharedAttribute << "' and '"
+               << plainAttribute << "'";
 }
 
 } // namespace
@@ -34,12 +47,12 @@ LogicalResult EncDialect::verifyRegionArgAttribute(Operation *op, unsigned regio
   Region &body = op->getRegion(regionIndex);
   bool hasArgument = index < body.getNumArguments();
   return verifyColumnAttribute(hasArgument ? body.getArgument(index).getLoc() : op->getLoc(),
-                               attribute);
+                               attribute, /*isResult=*/false);
 }
 
 LogicalResult EncDialect::verifyRegionResultAttribute(Operation *op, unsigned, unsigned,
                                                       NamedAttribute attribute) {
-  return verifyColumnAttribute(op->getLoc(), attribute);
+  return verifyColumnAttribute(op->getLoc(), attribute, /*isResult=*/true);
 }
 
 LogicalResult EncDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {

@@ -115,6 +115,47 @@ OpFoldResult MaxSOp::fold(FoldAdaptor in) {
                     {llvm::minIntN(width), llvm::maxIntN(width), /*isIdempotent=*/true});
 }
 
+OpFoldResult DivUOp::fold(FoldAdaptor in) {
+  return foldBinary(*this, in.getOperands(), {.identity = 1});
+}
+
+OpFoldResult DivSOp::fold(FoldAdaptor in) {
+  return foldBinary(*this, in.getOperands(), {.identity = 1});
+}
+
+OpFoldResult ShlOp::fold(FoldAdaptor in) {
+  return foldBinary(*this, in.getOperands(), {.identity = 0});
+}
+
+OpFoldResult ShrUOp::fold(FoldAdaptor in) {
+  return foldBinary(*this, in.getOperands(), {.identity = 0});
+}
+
+OpFoldResult ShrSOp::fold(FoldAdaptor in) {
+  return foldBinary(*this, in.getOperands(), {.identity = 0});
+}
+
+OpFoldResult RotlOp::fold(FoldAdaptor in) {
+  return foldBinary(*this, in.getOperands(), {.identity = 0});
+}
+
+OpFoldResult RotrOp::fold(FoldAdaptor in) {
+  return foldBinary(*this, in.getOperands(), {.identity = 0});
+}
+
+OpFoldResult RemUOp::fold(FoldAdaptor in) {
+  return foldBinary(*this, in.getOperands(), differenceLaws);
+}
+
+OpFoldResult RemSOp::fold(FoldAdaptor in) {
+  return foldBinary(*this, in.getOperands(), differenceLaws);
+}
+
+OpFoldResult AbsOp::fold(FoldAdaptor in) { return foldConstants(*this, in.getOperands()); }
+OpFoldResult PopcountOp::fold(FoldAdaptor in) { return foldConstants(*this, in.getOperands()); }
+OpFoldResult CtlzOp::fold(FoldAdaptor in) { return foldConstants(*this, in.getOperands()); }
+OpFoldResult CttzOp::fold(FoldAdaptor in) { return foldConstants(*this, in.getOperands()); }
+
 OpFoldResult NotOp::fold(FoldAdaptor in) {
   if (auto inner = getInput().getDefiningOp<NotOp>())
     return inner.getInput();

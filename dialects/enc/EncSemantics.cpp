@@ -19,6 +19,11 @@ bool isSignedLess(uint64_t lhs, uint64_t rhs, Value operand) {
   return asSigned(lhs, operand) < asSigned(rhs, operand);
 }
 
+uint64_t rotateLeft(uint64_t element, uint64_t amount, unsigned width) {
+  amount %= width;
+  return amount ? element << amount | element >> (width - amount) : element;
+}
+
 /// In GF(2^8), modulo x^8 + x^4 + x^3 + x + 1.
 constexpr uint8_t multiplyInField(uint8_t lhs, uint8_t rhs) {
   uint8_t product = 0;
@@ -68,6 +73,43 @@ uint64_t ExtSOp::compute(Elements x) { return asSigned(x[0], getInput()); }
 uint64_t TruncOp::compute(Elements x) { return x[0]; }
 uint64_t SboxOp::compute(Elements x) { return sbox[x[0]]; }
 uint64_t SelectOp::compute(Elements x) { return x[0] ? x[1] : x[2]; }
+
+// Where `arith` leaves a division undefined, the result is RISC-V's.
+uint64_t DivUOp::compute(Elements x) { return x[1] ? x[0] / x[1] : ~uint64_t{0}; }
+uint64_t RemUOp::compute(Elements x) { return x[1] ? x[0] % x[1] : x[0]; }
+
+uint64_t DivSOp::compute(Elements x) {
+  int64_t divisor = asSigned(x[1], getRhs());
+  if (divisor == -1)
+    return -x[0];
+  return divisor ? asSigned(x[0], getLhs()) / divisor : -1;
+}
+
+uint64_t RemSOp::compute(Elements x) {
+  int64_t divisor = asSigned(x[1], getRhs());
+  if (divisor == -1)
+    return 0;
+  return divisor ? asSigned(x[0], getLhs()) % divisor : x[0];
+}
+
+uint64_t ShlOp::compute(Elements x) { return x[1] < maxWidth ? x[0] << x[1] : 0; }
+uint64_t ShrUOp::compute(Elements x) { return x[1] < maxWidth ? x[0] >> x[1] : 0; }
+
+uint64_t ShrSOp::compute(Elements x) {
+  return asSigned(x[0], getLhs()) >> std::min<uint64_t>(x[1], maxWidth - 1);
+}
+
+uint64_t RotlOp::compute(Elements x) { return rotateLeft(x[0], x[1], widthOf(getType())); }
+
+uint64_t RotrOp::compute(Elements x) {
+  unsigned width = widthOf(getType());
+  return rotateLeft(x[0], width - x[1] % width, width);
+}
+
+uint64_t AbsOp::compute(Elements x) { return asSigned(x[0], getInput()) < 0 ? -x[0] : x[0]; }
+uint64_t PopcountOp::compute(Elements x) { return std::popcount(x[0]); }
+uint64_t CtlzOp::compute(Elements x) { return widthOf(getType()) - std::bit_width(x[0]); }
+uint64_t CttzOp::compute(Elements x) { return x[0] ? std::countr_zero(x[0]) : widthOf(getType()); }
 
 uint64_t CmpOp::compute(Elements x) {
   switch (getPredicate()) {

@@ -1,10 +1,10 @@
 add_library(LuthierModelSchemes support/ModelScheme.cpp)
 target_link_libraries(LuthierModelSchemes PUBLIC LuthierScheme)
 
+file(GLOB sources CONFIGURE_DEPENDS *Test.cpp support/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/ModelScheme.cpp$")
 luthier_add_unit_tests(compiler-tests
-  SOURCES
-    InstructionTest.cpp ProgramTest.cpp RandomProgramTest.cpp RotationTest.cpp
-    support/ClearMachine.cpp support/Exactness.cpp support/Source.cpp
+  SOURCES ${sources}
   LIBRARIES LuthierCompilerCore LuthierModelSchemes LuthierBootstrap)
 
 # One lit run for each folder of .mlir files.

@@ -30,6 +30,7 @@ struct CipherOptions {
 struct PlanOptions {
   Path program;
   std::string entry;
+  bool isAllSecret = false;
   std::uint64_t rows = 0;
   std::string strategy = "auto";
   std::optional<std::uint64_t> keyBudget;

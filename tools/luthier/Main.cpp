@@ -98,6 +98,8 @@ private:
 
   void addProgram(CLI::App &command) {
     addPath(command, "PROGRAM", planOptions.program, "MLIR source")->required();
+    command.add_flag("--all-secret", planOptions.isAllSecret,
+                     "Encrypt every argument, whether or not it is marked secret");
     command.add_option("--entry", planOptions.entry,
                        "The function to run (default: @main, or else the sole public one)");
     command.add_option("--strategy", planOptions.strategy,

@@ -67,7 +67,7 @@ Program loadProgram(const PlanOptions &options) {
   const std::string name = options.program.string();
   if (const std::optional<Preamble> preamble = uncheckedPreamble(options.program))
     throw Error("{} is {}, not MLIR source", name, describe(preamble->kind));
-  Program program(readText(options.program), name, options.entry);
+  Program program(readText(options.program), name, options.entry, options.isAllSecret);
   if (program.arguments().empty() || program.results().empty())
     throw Error("{}: the entry function needs at least one argument and one result", name);
   return program;

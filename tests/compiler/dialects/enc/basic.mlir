@@ -32,3 +32,16 @@ func.func @tensors(%a: tensor<2x2x!enc.int<3>>) -> tensor<2x2x!enc.int<1>> {
   %0 = enc.cmp eq, %a, %nested : tensor<2x2x!enc.int<3>>
   return %0 : tensor<2x2x!enc.int<1>>
 }
+
+// CHECK-LABEL: @wide
+func.func @wide(%a: !enc.int<64> {enc.shared, enc.plain}) -> (i64 {enc.reduce = "max"}) {
+  // CHECK: enc.constant -1 : !enc.int<64>
+  %0 = enc.constant 18446744073709551615 : !enc.int<64>
+  // CHECK: enc.row_index : !enc.int<64>
+  %1 = enc.row_index : !enc.int<64>
+  // CHECK: enc.rotl %{{.*}}, %{{.*}} : !enc.int<64>
+  %2 = enc.rotl %a, %1 : !enc.int<64>
+  // CHECK: enc.cast %{{.*}} : !enc.int<64> to i64
+  %3 = enc.cast %2 : !enc.int<64> to i64
+  return %3 : i64
+}

@@ -5,8 +5,8 @@ func.func private @f(!enc.int<0>)
 
 // -----
 
-// expected-error @below {{wider than 8 bits are not supported yet}}
-func.func private @f(!enc.int<32>)
+// expected-error @below {{has at most 64 bits}}
+func.func private @f(!enc.int<65>)
 
 // -----
 
@@ -158,10 +158,31 @@ func.func private @f(!enc.int<8> {enc.name = "a\nb"})
 
 // -----
 
-// expected-error @below {{'enc.shared' is not supported yet}}
-func.func private @f(!enc.int<8> {enc.shared})
+// expected-error @below {{'enc.shared' belongs on an argument}}
+func.func private @f() -> (!enc.int<8> {enc.shared})
 
 // -----
 
-// expected-error @below {{'enc.reduce' is not supported yet}}
-func.func private @f() -> (!enc.int<8> {enc.reduce = "sum"})
+// expected-error @below {{'enc.reduce' belongs on a result}}
+func.func private @f(!enc.int<8> {enc.reduce = "sum"})
+
+// -----
+
+// expected-error @below {{'enc.reduce' needs "sum", "min" or "max"}}
+func.func private @f() -> (!enc.int<8> {enc.reduce = "mean"})
+
+// -----
+
+func.func @f(%a: i16) {
+  // expected-error @below {{of the same width and shape}}
+  %0 = enc.cast %a : i16 to !enc.int<8>
+  return
+}
+
+// -----
+
+func.func @f(%a: !enc.int<1>) {
+  // expected-error @below {{integer value too large}}
+  %0 = enc.lut %a [0, 18446744073709551615] : !enc.int<1> -> !enc.int<63>
+  return
+}
