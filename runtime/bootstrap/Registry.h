@@ -7,8 +7,11 @@
 
 namespace luthier {
 
-/// Every parameter set that users can reach.
+/// The parameter sets that the compiler chooses among.
 std::span<const Scheme *const> allSchemes();
+
+/// Every set that users can reach: those, and variants that they must ask for by name.
+std::span<const Scheme *const> namedSchemes();
 
 /// Null if there is none of that name.
 const Scheme *findScheme(std::string_view name);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <deque>
 #include <iterator>
+#include <random>
 
 namespace luthier {
 namespace {
@@ -38,10 +39,11 @@ public:
                      wanted.fields[piece.to].shift);
   }
 
-  bool isLinear() const {
+  /// With `margin` times the stored noise.
+  bool isLinear(double margin) const {
     return stored.modulusBits >= wanted.modulusBits && pieces.size() == stored.fields.size() &&
            isQuietEnough([&](const Piece &piece) {
-             return std::pow(weight(piece, stored.modulusBits), 2) * stored.variance;
+             return margin * std::pow(weight(piece, stored.modulusBits), 2) * stored.variance;
            });
   }
 
@@ -140,19 +142,34 @@ Route chooseRoute(const ColumnEncoding &stored, const ColumnEncoding &wanted, st
   if (stored.width() != wanted.width())
     throw Error("argument {} has {} bits, but its stored column has {}", column + 1, wanted.width(),
                 stored.width());
-  if (Recoding(stored, wanted).isLinear())
+  // A program takes its arguments' noise to be independent, but results may share theirs, and a
+  // column may be given twice. One sum has fewer terms than a digit has values.
+  const Recoding direct(stored, wanted);
+  if (direct.isLinear(std::exp2(wanted.modulusBits)))
     return {{nullptr, wanted}};
 
   std::vector<const Scheme *> schemes{&preferred};
-  std::ranges::remove_copy(allSchemes(), std::back_inserter(schemes), &preferred);
+  std::ranges::remove_copy(namedSchemes(), std::back_inserter(schemes), &preferred);
   std::erase_if(schemes, [&](const Scheme *scheme) { return !evaluators.hasKeysFor(*scheme); });
   if (Route route = shortestRoute(stored, wanted, schemes); !route.empty())
     return route;
+  // Without keys the program has no lookup that the shared noise could make fail.
+  if (direct.isLinear(1) && !evaluators.hasKeysFor(preferred))
+    return {{nullptr, wanted}};
   throw Error(
       "argument {} is stored in another encoding, and the evaluation key has no bootstrapping "
       "key that can convert it; use the evaluation key of the program that computed it, "
-      "extended for this one with `keygen --extend`",
+      "extended for this one with `keygen --extend --all-parts`",
       column + 1);
+}
+
+/// Bootstrapping is deterministic, so equal ciphertexts would keep equal noise for good. Nudging a
+/// mask by far less than its noise is enough to send each down a path of its own.
+Glwe dithered(Glwe digit, std::minstd_rand &random) {
+  for (double &coefficient : digit.polynomial(0))
+    coefficient += random() % 2 ? 0x1p-24 : -0x1p-24;
+  digit.scale(1);
+  return digit;
 }
 
 struct Column {
@@ -211,13 +228,14 @@ std::vector<Glwe> loadArguments(std::span<const StoredColumn> stored,
                                 const Progress &progress) {
   std::vector<Column> columns(wanted.size());
   std::size_t steps = 0;
+  std::minstd_rand random;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     Column &column = columns[i];
     column.encoding = stored[i].format->encoding;
     column.route = chooseRoute(column.encoding, wanted[i], i, preferred, evaluators);
     steps = std::max(steps, column.route.size());
     for (std::size_t digit = 0; digit < column.encoding.fields.size(); ++digit)
-      column.digits.push_back(readDigit(stored[i], rows, digit));
+      column.digits.push_back(dithered(readDigit(stored[i], rows, digit), random));
   }
   for (std::size_t step = 0; step < steps; ++step)
     takeSteps(columns, step, rows, evaluators,

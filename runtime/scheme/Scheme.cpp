@@ -10,6 +10,15 @@ double varianceOf(const std::vector<double> &weights) {
   return std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
 }
 
+double Scheme::loadSeconds() const {
+  // Expanding masks, transforming, and first touching the memory that this fills.
+  constexpr double secondsPerByte = 4e-9;
+  double seconds = 0;
+  for (const KeyDescription &key : keys())
+    seconds += static_cast<double>(key.bytes) * secondsPerByte;
+  return seconds;
+}
+
 double Scheme::maxInputVariance() const {
   double allowed = 0, refused = 1;
   for (int iteration = 0; iteration < 50; ++iteration) {

@@ -69,6 +69,9 @@ public:
   /// For at most `chunkRows` rows.
   virtual StageCost cost(const StageWork &work, std::size_t rows) const = 0;
 
+  /// What a server spends on the keys before its first stage, on one thread of the same machine.
+  virtual double loadSeconds() const;
+
   virtual std::vector<KeyDescription> keys() const = 0;
   /// Every lattice problem that the keys and ciphertexts put before an attacker.
   virtual std::vector<Assumption> assumptions() const = 0;

@@ -71,7 +71,7 @@ int main(int argc, char **argv) {
     useSimdTarget(argv[1] + flag.size());
   benchmark::AddCustomContext("simd", activeSimdTarget());
 
-  for (const Scheme *scheme : allSchemes()) {
+  for (const Scheme *scheme : namedSchemes()) {
     const auto add = [&](const std::string &name, auto *function) {
       return benchmark::RegisterBenchmark((scheme->name() + "/" + name).c_str(), function,
                                           &dynamic_cast<const Backend &>(*scheme))

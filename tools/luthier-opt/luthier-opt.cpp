@@ -15,7 +15,7 @@ int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   registerDialects(registry);
   registry.addExtension(+[](mlir::MLIRContext *, lut::LutDialect *dialect) {
-    for (const Scheme *scheme : allSchemes())
+    for (const Scheme *scheme : namedSchemes())
       dialect->addScheme(scheme->name(), *scheme);
 #ifdef LUTHIER_MODEL_SCHEMES
     for (const Scheme *scheme : test::modelSchemes())

@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 # The client's commands. They must build without the compiler, and so without LLVM.
-add_library(LuthierClientCommands Cipher.cpp ClientSide.cpp Inspect.cpp Keygen.cpp Terminal.cpp)
+add_library(LuthierClientCommands Cipher.cpp ClientSide.cpp Inspect.cpp Keygen.cpp Schemes.cpp
+  Terminal.cpp)
 target_link_libraries(LuthierClientCommands PUBLIC LuthierFiles LuthierEngine LuthierBootstrap)
 
 add_executable(luthier

@@ -56,6 +56,7 @@ void keygen(const KeygenOptions &options);
 void encrypt(const CipherOptions &options);
 void decrypt(const CipherOptions &options);
 void inspect(const Path &path);
+void listSchemes();
 
 void compile(const PlanOptions &options, const Path &directory);
 void run(const RunOptions &options);

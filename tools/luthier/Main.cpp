@@ -52,6 +52,7 @@ public:
     addExec();
     addExplain();
     addInspect();
+    addCommand("schemes", "List the parameter sets, as CSV", listSchemes);
   }
 
   int execute(int argc, char **argv) {
@@ -102,8 +103,9 @@ private:
                      "Encrypt every argument, whether or not it is marked secret");
     command.add_option("--entry", planOptions.entry,
                        "The function to run (default: @main, or else the sole public one)");
-    command.add_option("--strategy", planOptions.strategy,
-                       "How to bootstrap (default: auto, the fastest)");
+    command.add_option(
+        "--strategy", planOptions.strategy,
+        "How to bootstrap, or one set from `luthier schemes` (default: auto, the fastest)");
     addParsed(command, "--key-budget", "SIZE",
               "The evaluation key file's largest size, such as 20MB",
               [this](const std::string &text) { planOptions.keyBudget = parseSize(text); });

@@ -7,7 +7,9 @@
 #include "tools/luthier/ClientSide.h"
 
 #include <algorithm>
+#include <cmath>
 #include <exception>
+#include <map>
 
 namespace luthier::driver {
 namespace {
@@ -21,13 +23,66 @@ std::vector<Heading> headingsOf(const std::vector<Column> &columns) {
   return headings;
 }
 
+/// A scheme's time for the stages of another scheme's plan, as if all their work were plain
+/// lookups.
+double roughSeconds(const Scheme &scheme, const Plan &sample, std::uint64_t rows) {
+  const unsigned size = 1U << scheme.digitBits();
+  const Tables table{{size}, {std::vector<int>(size)}};
+  std::map<std::size_t, double> stagesOfSize;
+  for (const StageReport &stage : sample.stages)
+    ++stagesOfSize[stage.lookups + stage.selections];
+  double seconds = 0;
+  for (const auto &[lookups, stages] : stagesOfSize) {
+    const StageWork work{std::vector(lookups, table)};
+    seconds +=
+        stages * static_cast<double>(rows / chunkRows) * scheme.cost(work, chunkRows).seconds;
+    if (rows % chunkRows)
+      seconds += stages * scheme.cost(work, rows % chunkRows).seconds;
+  }
+  // Narrower digits take more lookups.
+  return seconds * std::exp2(1.0 * sample.scheme->digitBits() - scheme.digitBits());
+}
+
+/// Planning a large program under every scheme would take too long. This keeps the most promising
+/// two that the options allow or, if they allow none, the one with the smallest key.
+void keepPromising(std::vector<const Scheme *> &schemes, const Plan &sample,
+                   const PlanOptions &options) {
+  constexpr std::size_t largeProgram = 2000, kept = 2;
+  std::size_t lookups = 0;
+  for (const StageReport &stage : sample.stages)
+    lookups += stage.lookups + stage.selections;
+  if (lookups < largeProgram || schemes.size() <= kept)
+    return;
+
+  const auto keyBytes = [](const Scheme *scheme) { return evalKeyFileBytes(scheme->keys()); };
+  const Scheme *smallest = std::ranges::min(schemes, {}, keyBytes);
+  std::multimap<double, const Scheme *> allowed;
+  for (const Scheme *scheme : schemes)
+    if (keyBytes(scheme) <= options.keyBudget.value_or(keyBytes(scheme)) &&
+        (!options.existingKeys ||
+         EvalKeyFile(*options.existingKeys).missing(scheme->keys()).empty()))
+      allowed.emplace(roughSeconds(*scheme, sample, options.rows), scheme);
+  schemes.clear();
+  for (const auto &[seconds, scheme] : allowed)
+    if (schemes.size() < kept)
+      schemes.push_back(scheme);
+  if (schemes.empty())
+    schemes.push_back(smallest);
+}
+
 /// Ties keep the registry's order. A scheme that cannot run the program drops out, unless none can.
 std::vector<Plan> plansFastestFirst(const Program &program, const PlanOptions &options) {
   std::vector<Plan> plans;
   std::exception_ptr firstRefusal;
-  for (const Scheme *scheme : schemesOf(options.strategy)) {
+  for (std::vector<const Scheme *> waiting = schemesOf(options.strategy); !waiting.empty();) {
+    const Scheme &scheme = *waiting.front();
+    waiting.erase(waiting.begin());
     try {
-      Plan plan = program.plan(*scheme, options.rows, /*withObject=*/false);
+      Plan plan = program.plan(scheme, options.rows, /*withObject=*/false);
+      if (bootstraps(plan))
+        plan.seconds += scheme.loadSeconds();
+      if (plans.empty())
+        keepPromising(waiting, plan, options);
       const auto slower = std::ranges::upper_bound(plans, plan.seconds, {}, &Plan::seconds);
       plans.insert(slower, std::move(plan));
     } catch (const Error &) {
@@ -87,6 +142,8 @@ std::uint64_t evalKeyBytes(const Plan &plan) {
 }
 
 std::vector<const Scheme *> schemesOf(const std::string &strategy) {
+  if (const Scheme *named = findScheme(strategy))
+    return {named};
   std::vector<const Scheme *> schemes;
   std::vector<std::string> strategies{"auto"};
   for (const Scheme *scheme : allSchemes()) {

@@ -2,3 +2,4 @@ target_sources(LuthierBootstrap PRIVATE
   BatchedCircuitScheme.cpp
   OneHotRotator.cpp
   ProductTree.cpp)
+luthier_register_family(batchedCircuitFamily)

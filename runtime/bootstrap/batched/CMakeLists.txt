@@ -8,9 +8,4 @@ target_sources(LuthierBootstrap PRIVATE
   SlotArray.cpp
   SparseSecret.cpp)
 luthier_register_family(batchedFamily)
-
-# Each registered set costs every compilation a trial plan.
-option(LUTHIER_BATCHED_VARIANTS "Offer the compiler the other variants of the batched bootstrap" OFF)
-if(LUTHIER_BATCHED_VARIANTS)
-  luthier_register_family(batchedVariants)
-endif()
+luthier_register_family(batchedVariants BY_NAME)

@@ -9,5 +9,4 @@ target_sources(LuthierBootstrap PRIVATE
   TreeScheme.cpp
   VerticalPacking.cpp)
 luthier_register_family(circuitFamily)
-# Its own folder sorts before the default family's, which must stay the first to be registered.
-luthier_register_family(batchedCircuitFamily)
+luthier_register_family(wideTraceCircuitFamily BY_NAME)

@@ -58,7 +58,9 @@ std::vector<Assumption> CircuitScheme::rotatorAssumptions() const {
   return rotation.dense.assumptions();
 }
 
-Family circuitFamily() {
+namespace {
+
+Family circuitWith(const SelectorParameters &selectors) {
   // Two bits have far wider margins than a digit, so a short and noisy secret will do.
   DenseParameters dense = standardDense;
   dense.dimension = 612;
@@ -66,8 +68,18 @@ Family circuitFamily() {
   dense.gadget = {6, 2};
   Family family;
   family.push_back(std::make_unique<CircuitScheme>(
-      BlindRotationParameters{dense, ringShape, {12, 3}}, SelectorParameters{{5, 4}}));
+      BlindRotationParameters{dense, ringShape, {12, 3}}, selectors));
   return family;
+}
+
+} // namespace
+
+Family circuitFamily() { return circuitWith({{5, 4}}); }
+
+Family wideTraceCircuitFamily() {
+  constexpr WideSecretParameters wide{
+      .weight = 128, .noiseBits = 55, .up = {15, 3}, .down = {6, 8}};
+  return circuitWith({{5, 4}, {{8, 5}, wide}});
 }
 
 } // namespace luthier

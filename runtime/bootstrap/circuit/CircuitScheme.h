@@ -34,5 +34,7 @@ private:
 };
 
 Family circuitFamily();
+/// The same, with its traces under a secret of twice the dimension.
+Family wideTraceCircuitFamily();
 
 } // namespace luthier

@@ -1,2 +1,3 @@
 target_sources(LuthierBootstrap PRIVATE LightSchemes.cpp PackedKey.cpp)
 luthier_register_family(lightFamily)
+luthier_register_family(unrolledLightFamily BY_NAME)

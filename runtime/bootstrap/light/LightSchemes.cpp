@@ -10,8 +10,7 @@ namespace {
 
 /// Rebuilt rows are noisy, so the digits that multiply them must be short.
 BatchedParameters lightBatchedParameters() {
-  BatchedParameters parameters =
-      dynamic_cast<const BatchedScheme &>(*batchedFamily().front()).parameters;
+  BatchedParameters parameters = fastestBatched();
   parameters.gadget = {11, 2};
   parameters.shiftPlan = {4, 3};
   return parameters;
@@ -63,9 +62,14 @@ std::unique_ptr<Rotator> LightBatchedScheme::loadRotator(const KeyStore &keys) c
 Family lightFamily() {
   Family family;
   family.push_back(std::make_unique<LightClassicScheme>(Unrolling::none));
-  family.push_back(std::make_unique<LightClassicScheme>(Unrolling::pairsByDifference));
-  family.push_back(std::make_unique<LightClassicScheme>(Unrolling::pairsByValue));
   family.push_back(std::make_unique<LightBatchedScheme>());
+  return family;
+}
+
+Family unrolledLightFamily() {
+  Family family;
+  for (const Unrolling unrolling : {Unrolling::pairsByDifference, Unrolling::pairsByValue})
+    family.push_back(std::make_unique<LightClassicScheme>(unrolling));
   return family;
 }
 

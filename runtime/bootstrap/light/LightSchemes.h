@@ -13,6 +13,7 @@ public:
 
   std::string name() const override { return "light-" + ClassicScheme::name(); }
   double rotationVariance() const override { return parameters.variance(packed.rowVariance()); }
+  double loadSeconds() const override { return packed.rebuildSeconds(); }
 
   const PackedKey packed;
 
@@ -36,6 +37,7 @@ public:
   GlweShape accumulatorShape() const override { return whole.accumulatorShape(); }
   double rotationVariance() const override { return whole.rotationVariance(packed.rowVariance()); }
   double rotationSeconds(std::size_t count) const override { return whole.rotationSeconds(count); }
+  double loadSeconds() const override { return packed.rebuildSeconds(); }
   std::vector<KeyRecipe> rotatorKeys() const override;
   std::vector<Assumption> rotatorAssumptions() const override { return whole.rotatorAssumptions(); }
   std::unique_ptr<Rotator> loadRotator(const KeyStore &keys) const override;
@@ -47,5 +49,6 @@ private:
 };
 
 Family lightFamily();
+Family unrolledLightFamily();
 
 } // namespace luthier

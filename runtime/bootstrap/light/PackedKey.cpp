@@ -100,6 +100,14 @@ void PackedKey::rebuild(const KeyStore &keys,
   });
 }
 
+double PackedKey::rebuildSeconds() const {
+  constexpr double secondsPerDigit = 2e-6;
+  std::size_t digits = unpacking.switchGadget.levels;
+  for (unsigned level = 0; level < traceLevels; ++level)
+    digits += unpacking.repeats(level) * unpacking.traceGadget.levels;
+  return static_cast<double>(bits * gadget.levels * digits) * secondsPerDigit;
+}
+
 double PackedKey::rowVariance() const {
   // Only a level's first automorphism sees a halved mask.
   const double halved = packingLevelVariance(unpacking.traceGadget, Fft::split);

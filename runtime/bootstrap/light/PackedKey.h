@@ -38,6 +38,8 @@ struct PackedKey {
 
   /// The mean over all rows and coefficients.
   double rowVariance() const;
+  /// On one thread of the reference machine.
+  double rebuildSeconds() const;
 };
 
 } // namespace luthier

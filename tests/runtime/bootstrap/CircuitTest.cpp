@@ -22,8 +22,9 @@ const BareVariance<CircuitScheme> &bare() {
   return scheme;
 }
 
-constexpr WideSecretParameters wideSecret{
-    .weight = 128, .noiseBits = 55, .up = {15, 3}, .down = {6, 8}};
+SelectorParameters wideSelectors() {
+  return dynamic_cast<const CircuitScheme &>(*wideTraceCircuitFamily().front()).selectors;
+}
 
 /// The formulas take every selector as set, and only set ones round: about half on random inputs.
 constexpr double slack = 2.5;
@@ -55,8 +56,7 @@ TEST_P(CircuitOnTarget, ConformsAtRealSize) {
 }
 
 TEST(Circuit, ConformsWithItsTracesUnderAWideSecret) {
-  const BareVariance<CircuitScheme> scheme(
-      offered().rotation, SelectorParameters{offered().selectors.gadget, {{8, 5}, wideSecret}});
+  const BareVariance<CircuitScheme> scheme(offered().rotation, wideSelectors());
   EXPECT_GE(scheme.securityBits(), requiredSecurityBits);
   Conformance(scheme, 35).checkWideLookup({16, 16}, 16, 12, slack);
 }
@@ -186,7 +186,7 @@ TEST_F(CircuitParts, DimensionSwitchingMakesAConversionMorePrecise) {
     EXPECT_NEAR(energy / parameters.unpackEnergy(levels), 0.95, 0.3);
     return energy;
   };
-  const double narrow = measure({{6, 8}}), wide = measure({{6, 8}, wideSecret});
+  const double narrow = measure({{6, 8}}), wide = measure({{6, 8}, wideSelectors().trace.wide});
   fmt::print("2^{:.2f} under the ring secret, 2^{:.2f} under the wide one\n", std::log2(narrow),
              std::log2(wide));
   EXPECT_LT(6 * wide, narrow);
@@ -194,8 +194,7 @@ TEST_F(CircuitParts, DimensionSwitchingMakesAConversionMorePrecise) {
 
 TEST_F(CircuitParts, GatheringAndKeepingLeaveASubringAlone) {
   constexpr unsigned level = 3, kept = 1 << level;
-  for (const TraceParameters &parameters :
-       {offered().selectors.trace, TraceParameters{{8, 5}, wideSecret}}) {
+  for (const TraceParameters &parameters : {offered().selectors.trace, wideSelectors().trace}) {
     keys.generate(PreciseTrace::recipes(parameters), key);
     const PreciseTrace trace(parameters, keys);
     NoiseMeter meter;

@@ -95,10 +95,30 @@ TEST_F(Conversion, ANoisyNarrowColumnNeedsItsOwnSchemeFirst) {
   EXPECT_THAT([&] { checkLoading(columns, wide); },
               testing::ThrowsMessage<Error>(testing::HasSubstr("keygen --extend")));
   addKeys(narrow);
-  // Beside it go a column that takes one lookup and one that takes none.
+  // Beside it go columns that take one lookup.
   columns.push_back(store({narrow.modulusBits(), uniformFields(width, 1), 0}));
   columns.push_back(store({wide.modulusBits(), wide.inputEncoding(width).fields, 0}));
   checkLoading(columns, wide);
+}
+
+TEST_F(Conversion, AColumnGivenTwiceGetsIndependentNoise) {
+  const Backend &scheme = schemeNamed("classic4");
+  addKeys(scheme);
+  const ColumnEncoding wanted = scheme.inputEncoding(width);
+  const Column column = store({wanted.modulusBits, wanted.fields, 0});
+  Evaluators evaluators(keys);
+  const std::vector<Glwe> digits =
+      loadArguments(std::vector<StoredColumn>(2, {&column.format, column.bytes}),
+                    std::vector(2, wanted), rows, scheme, evaluators, ignoreProgress);
+  NoiseMeter differences;
+  for (std::size_t i = 0; i < wanted.fields.size(); ++i) {
+    const Polynomial first = phase(secret, digits[i]);
+    const Polynomial second = phase(secret, digits[wanted.fields.size() + i]);
+    for (std::size_t row = 0; row < rows; ++row)
+      differences.add(first[coefficientOfSlot(row)], second[coefficientOfSlot(row)]);
+  }
+  EXPECT_TRUE(
+      differences.agreesWith(2 * varianceOf(scheme.lookupNoise({{2}, {{0, 1}}}).front()), 1.5));
 }
 
 using Pair = std::pair<std::string, std::string>;

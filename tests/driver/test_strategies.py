@@ -1,0 +1,87 @@
+"""Every way to bootstrap runs programs itself, and gives the clear interpreter's answer."""
+
+import csv
+import json
+import random
+from pathlib import Path
+
+from support import (
+    LOOKUP,
+    DriverTest,
+    csv_of,
+    encrypt,
+    keygen_command,
+    luthier,
+    run_and_decrypt,
+    run_clear,
+    write,
+)
+
+STRATEGIES = ["classic", "batched", "sparse", "circuit", "batched-circuit", "ntru"]
+
+# A carry, a comparison, a selection, bitwise work and a wide table, in few stages.
+MIXED = """
+func.func @main(%a: !enc.int<8>, %b: !enc.int<8>)
+    -> (!enc.int<8>, !enc.int<8>, !enc.int<8>, !enc.int<4>) {
+  %sum = enc.add %a, %b : !enc.int<8>
+  %bits = enc.xor %a, %b : !enc.int<8>
+  %box = enc.sbox %a : !enc.int<8>
+  %x = enc.trunc %a : !enc.int<8> to !enc.int<4>
+  %y = enc.trunc %b : !enc.int<8> to !enc.int<4>
+  %least = enc.minu %x, %y : !enc.int<4>
+  return %sum, %bits, %box, %least : !enc.int<8>, !enc.int<8>, !enc.int<8>, !enc.int<4>
+}
+"""
+
+
+def byte_pairs(count):
+    generator = random.Random(count)
+    pairs = [(generator.getrandbits(8), generator.getrandbits(8)) for _ in range(count - 2)]
+    return csv_of([(0, 255), (255, 255), *pairs])
+
+
+class Strategies(DriverTest):
+    def check(self, source, table, *options):
+        """Runs with a key that holds the plan's own parts and no others, and returns the plan."""
+        planning = [write("program.mlir", source), "--rows", table.count("\n"), *options]
+        plan = json.loads(luthier("explain", *planning, "--json"))
+        self.assertGreaterEqual(plan["security_bits"], 128)
+        self.assertLessEqual(plan["log2_failure_probability"], -128)
+        self.assertGreater(plan["rotations_per_row"], 0)
+
+        luthier("compile", *planning, "-o", "compiled")
+        luthier(*keygen_command("compiled", "secret.key", "eval.key"))
+        self.assertEqual(Path("eval.key").stat().st_size, plan["eval_key_bytes"])
+        encrypted = encrypt("compiled", table, key="secret.key")
+        actual = run_and_decrypt(
+            "compiled", encrypted, secret_key="secret.key", eval_key="eval.key"
+        )
+        self.assert_same_table(actual, run_clear("program.mlir", table))
+        Path("secret.key").unlink()
+        Path("eval.key").unlink()
+        return plan
+
+    def test_each_strategy(self):
+        for strategy in STRATEGIES:
+            with self.subTest(strategy):
+                plan = self.check(MIXED, byte_pairs(6), "--strategy", strategy)
+                self.assertEqual(plan["strategy"], strategy)
+
+    def test_key_budgets(self):
+        for megabytes, strategy in [(1, "auto"), (4, "batched"), (20, "batched")]:
+            with self.subTest(megabytes):
+                options = ["--key-budget", f"{megabytes}MB", "--strategy", strategy]
+                plan = self.check(MIXED, byte_pairs(6), *options)
+                self.assertLessEqual(plan["eval_key_bytes"], megabytes * 10**6)
+
+    def test_each_parameter_set_by_name(self):
+        """All of them plan; the runtime's tests run each, and here one that is never chosen."""
+        schemes = list(csv.DictReader(luthier("schemes").splitlines()))
+        for scheme in schemes:
+            with self.subTest(scheme["name"]):
+                options = ["--rows", 100, "--json", "--strategy", scheme["name"]]
+                plan = json.loads(luthier("explain", write("mixed.mlir", MIXED), *options))
+                self.assertEqual(plan["scheme"], scheme["name"])
+                self.assertLessEqual(plan["log2_failure_probability"], -128)
+        variant = next(scheme for scheme in schemes if scheme["chosen"] == "by name")
+        self.check(LOOKUP, "0\n1\n2\n3\n", "--strategy", variant["name"])
