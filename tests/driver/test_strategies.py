@@ -6,7 +6,6 @@ import random
 from pathlib import Path
 
 from support import (
-    LOOKUP,
     DriverTest,
     csv_of,
     encrypt,
@@ -75,7 +74,7 @@ class Strategies(DriverTest):
                 self.assertLessEqual(plan["eval_key_bytes"], megabytes * 10**6)
 
     def test_each_parameter_set_by_name(self):
-        """All of them plan; the runtime's tests run each, and here one that is never chosen."""
+        """All of them plan; the runtime's tests run each, and here one with narrow digits."""
         schemes = list(csv.DictReader(luthier("schemes").splitlines()))
         for scheme in schemes:
             with self.subTest(scheme["name"]):
@@ -83,5 +82,6 @@ class Strategies(DriverTest):
                 plan = json.loads(luthier("explain", write("mixed.mlir", MIXED), *options))
                 self.assertEqual(plan["scheme"], scheme["name"])
                 self.assertLessEqual(plan["log2_failure_probability"], -128)
-        variant = next(scheme for scheme in schemes if scheme["chosen"] == "by name")
-        self.check(LOOKUP, "0\n1\n2\n3\n", "--strategy", variant["name"])
+        narrow = next(scheme for scheme in schemes if scheme["name"].startswith("ntru3"))
+        self.assertEqual((narrow["chosen"], narrow["digit_bits"]), ("by name", "3"))
+        self.check(MIXED, byte_pairs(6), "--strategy", narrow["name"])

@@ -10,3 +10,4 @@ target_sources(LuthierBootstrap PRIVATE
   VectorKey.cpp
   Walk.cpp)
 luthier_register_family(ntruFamily)
+luthier_register_family(gaussianNtruFamily BY_NAME)

@@ -51,17 +51,25 @@ std::unique_ptr<Rotator> NtruScheme::loadRotator(const KeyStore &keys) const {
   return std::make_unique<NtruRotator>(parameters, keys);
 }
 
-Family ntruFamily() {
-  // A wide f allows a modulus so much larger that the noise falls, until doubles run out of bits.
-  constexpr NtruRingParameters ring{
-      .modulusBits = 45, .deviationBits = 5, .gadget = {15, 2}, .exitGadget = {18, 2}};
-  constexpr Gadget switchGadget{8, 2};
+namespace {
+
+// A wide f allows a modulus so much larger that the noise falls, until doubles run out of bits.
+constexpr NtruRingParameters standardRing{
+    .modulusBits = 45, .deviationBits = 5, .gadget = {15, 2}, .exitGadget = {18, 2}};
+constexpr Gadget standardSwitch{8, 2};
+
+Family alone(const NtruParameters &parameters) {
   Family family;
-  family.push_back(
-      std::make_unique<NtruScheme>(NtruParameters{4, {792, Ternary{128}, 17, switchGadget}, ring}));
-  family.push_back(
-      std::make_unique<NtruScheme>(NtruParameters{3, {672, Gaussian{1}, 16, switchGadget}, ring}));
+  family.push_back(std::make_unique<NtruScheme>(parameters));
   return family;
+}
+
+} // namespace
+
+Family ntruFamily() { return alone({4, {792, Ternary{128}, 17, standardSwitch}, standardRing}); }
+
+Family gaussianNtruFamily() {
+  return alone({3, {672, Gaussian{1}, 16, standardSwitch}, standardRing});
 }
 
 } // namespace luthier

@@ -29,5 +29,7 @@ public:
 };
 
 Family ntruFamily();
+/// Its digits are narrow, so columns encrypted for it cost other schemes a conversion.
+Family gaussianNtruFamily();
 
 } // namespace luthier

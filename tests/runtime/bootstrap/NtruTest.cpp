@@ -22,7 +22,11 @@ using Words = std::vector<std::uint64_t>;
 constexpr std::size_t degree = ntruShape.degree;
 
 const NtruScheme &registered(std::size_t index) {
-  static const Family family = ntruFamily();
+  static const Family family = [] {
+    Family both = ntruFamily();
+    both.push_back(std::move(gaussianNtruFamily().front()));
+    return both;
+  }();
   return dynamic_cast<const NtruScheme &>(*family.at(index));
 }
 const NtruParameters &ternary() { return registered(0).parameters; }

@@ -18,7 +18,7 @@ constexpr unsigned width = 4;
 constexpr std::size_t rows = 1U << width;
 
 const Backend &schemeNamed(std::string_view prefix) {
-  for (const Scheme *scheme : allSchemes())
+  for (const Scheme *scheme : namedSchemes())
     if (scheme->name().starts_with(prefix))
       return dynamic_cast<const Backend &>(*scheme);
   throw Error("no scheme's name starts with '{}'", prefix);
