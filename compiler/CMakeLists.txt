@@ -25,6 +25,7 @@ target_link_libraries(LuthierPasses PUBLIC LuthierDialects LuthierScheme)
 target_precompile_headers(LuthierPasses PRIVATE ${PROJECT_SOURCE_DIR}/dialects/Mlir.h)
 luthier_tablegen(LuthierPasses Passes.td Passes.h.inc -gen-pass-decls)
 add_subdirectory(frontend)
+add_subdirectory(rows)
 
 # Compiler.h, with the runtime's C interface left open. The tests supply one that works in the clear.
 add_library(LuthierCompilerCore Program.cpp native/NativeCode.cpp native/ObjectCode.cpp)

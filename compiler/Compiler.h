@@ -4,6 +4,7 @@
 // diagnostic: file, line, column and the source line.
 #pragma once
 
+#include "runtime/engine/Wiring.h"
 #include "runtime/engine/luthier_runtime.h"
 #include "runtime/scheme/Scheme.h"
 
@@ -25,6 +26,12 @@ struct Column {
   bool isSigned;
 };
 
+/// How a result is combined over all rows.
+enum class Reduce : std::uint8_t { None, Sum, Min, Max };
+
+/// The total of a sum has this many bits, whatever each row adds.
+inline constexpr unsigned sumWidth = 64;
+
 struct StageReport {
   std::size_t lookups, selections;
   /// For each row.
@@ -33,7 +40,24 @@ struct StageReport {
   std::size_t batches;
 };
 
-/// A program lowered for one scheme, and its price.
+/// What one line of the source adds to a stage, for each row.
+struct LineReport {
+  /// 0 if it is not known.
+  unsigned line;
+  std::size_t lookups, selections, rotations;
+};
+
+struct ScheduledStage {
+  PartRole part;
+  /// Those that the stage runs on, in all chunks.
+  std::size_t rows;
+  StageReport work;
+  double seconds;
+  std::vector<LineReport> lines;
+};
+
+/// A program lowered for one scheme, and its price. Encodings, stages and code are those of the
+/// part that runs for each row; the failure probability and the time cover all parts.
 struct Plan {
   const Scheme *scheme;
   std::vector<ColumnEncoding> arguments, results;
@@ -44,6 +68,11 @@ struct Plan {
   double seconds;
   /// Relocatable native code for any processor of this architecture. Empty unless asked for.
   std::string object;
+
+  std::vector<CompiledPart> otherParts;
+  Wiring wiring;
+  /// Every stage that runs, in every part.
+  std::vector<ScheduledStage> schedule;
 };
 
 /// A parsed and verified program in the `enc` dialect.
@@ -58,13 +87,21 @@ public:
 
   const std::vector<Column> &arguments() const;
   const std::vector<Column> &results() const;
+  /// One for each result.
+  const std::vector<Reduce> &reductions() const;
+  /// Its sources start with one for each argument.
+  const Wiring &wiring() const;
+  /// Counted from 1. Empty if there is no such line.
+  std::string_view sourceLine(unsigned line) const;
 
   /// The entry alone, named `@main`, as text that the constructor reads back: the durable form.
   std::string print() const;
 
-  /// The clear interpreter. Columns in, columns out, each value in the low bits of its word.
+  /// The clear interpreter. Columns in, columns out, each value in the low bits of its word. It
+  /// gives each row's own value of a total, and counts rows from `firstRow`.
   std::vector<std::vector<std::uint64_t>>
-  evaluate(std::span<const std::vector<std::uint64_t>> columns, std::size_t rows) const;
+  evaluate(std::span<const std::vector<std::uint64_t>> columns, std::size_t rows,
+           std::uint64_t firstRow = 0) const;
 
   /// Deterministic. `rows` is what to optimise for; the code is right for any number.
   Plan plan(const Scheme &scheme, std::size_t rows, bool withObject) const;

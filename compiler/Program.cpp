@@ -1,15 +1,16 @@
 #include "compiler/Compiler.h"
 #include "compiler/Passes.h"
-#include "compiler/analysis/NoiseAnalysis.h"
-#include "compiler/analysis/Target.h"
 #include "compiler/frontend/Columns.h"
 #include "compiler/frontend/Interpreter.h"
 #include "compiler/frontend/Passes.h"
 #include "compiler/frontend/RowFeatures.h"
 #include "compiler/native/ObjectCode.h"
+#include "compiler/rows/Planner.h"
+#include "dialects/lut/Lut.h"
 
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -18,33 +19,6 @@ namespace luthier {
 namespace {
 
 func::FuncOp entryOf(ModuleOp module) { return *module.getOps<func::FuncOp>().begin(); }
-
-/// Reads a plan's price and encodings off its scheduled function.
-Plan describePlan(func::FuncOp function, const Scheme &scheme, size_t rows) {
-  Plan plan = {&scheme};
-  std::vector<Stage> stages = *stagesOf(function);
-  for (const Stage &stage : stages) {
-    StageCost cost = costOf(stage, scheme, rows);
-    size_t lookups = llvm::count_if(stage, llvm::IsaPred<lut::LookupOp>);
-    plan.stages.push_back({lookups, stage.size() - lookups, cost.rotations, cost.batches});
-    plan.seconds += cost.seconds;
-  }
-
-  NoiseAnalysis noise(scheme);
-  std::optional<double> worst = noise.worstInputVariance(function);
-  plan.log2FailureProbability =
-      worst ? scheme.log2FailureProbability(*worst) : -std::numeric_limits<double>::infinity();
-
-  for (OpOperand &digit : function.front().getTerminator()->getOpOperands()) {
-    auto field = function.getResultAttrOfType<DenseI32ArrayAttr>(digit.getOperandNumber(),
-                                                                 lut::fieldAttribute);
-    plan.results.resize(field[0] + 1, {scheme.modulusBits()});
-    ColumnEncoding &column = plan.results.back();
-    column.fields.push_back({static_cast<unsigned>(field[1]), static_cast<unsigned>(field[2])});
-    column.variance = std::max(column.variance, noise.varianceOf(digit.get()));
-  }
-  return plan;
-}
 
 } // namespace
 
@@ -64,10 +38,33 @@ struct Program::State {
     run([&] { return passes.run(target); });
   }
 
+  SplitProgram splitEntry() {
+    OwningOpRef<ModuleOp> copy = ModuleOp::create(module->getLoc());
+    func::FuncOp function = entryOf(*module).clone();
+    copy->push_back(function);
+    Wiring wiring = {sourcesOf(function)};
+    passRowIndices(function, wiring.sources);
+    const bool spansRows =
+        llvm::any_of(wiring.sources, isShared) ||
+        llvm::any_of(reductions, [](Reduce kind) { return kind != Reduce::None; });
+    if (spansRows)
+      runPasses(*copy, [](OpPassManager &passes) {
+        passes.addNestedPass<func::FuncOp>(createScalarizePass());
+        passes.addNestedPass<func::FuncOp>(createCSEPass());
+        passes.addNestedPass<func::FuncOp>(createCanonicalizerPass());
+      });
+    function->remove();
+    if (!spansRows)
+      return {.row = function, .wiring = std::move(wiring)};
+    return split(function, std::move(wiring.sources), results, reductions);
+  }
+
   llvm::SourceMgr sources;
   MLIRContext context{MLIRContext::Threading::DISABLED};
   OwningOpRef<ModuleOp> module;
   std::vector<Column> arguments, results;
+  std::vector<Reduce> reductions;
+  SplitProgram parts;
 };
 
 Program::Program(const std::string &source, const std::string &fileName, const std::string &entry,
@@ -84,9 +81,10 @@ Program::Program(const std::string &source, const std::string &fileName, const s
   });
   state->runPasses(*state->module,
                    [&](OpPassManager &passes) { buildFrontendPipeline(passes, entry, allSecret); });
-  state->run([&] { return refuseRowFeatures(entryOf(*state->module)); });
   state->arguments = argumentColumns(entryOf(*state->module));
   state->results = resultColumns(entryOf(*state->module));
+  state->reductions = reductionsOf(entryOf(*state->module));
+  state->parts = state->splitEntry();
 }
 
 Program::Program(Program &&) noexcept = default;
@@ -94,6 +92,18 @@ Program::~Program() = default;
 
 const std::vector<Column> &Program::arguments() const { return state->arguments; }
 const std::vector<Column> &Program::results() const { return state->results; }
+const std::vector<Reduce> &Program::reductions() const { return state->reductions; }
+const Wiring &Program::wiring() const { return state->parts.wiring; }
+
+std::string_view Program::sourceLine(unsigned line) const {
+  const unsigned buffer = state->sources.getMainFileID();
+  const char *start = state->sources.FindLocForLineAndColumn(buffer, line, 1).getPointer();
+  if (line == 0 || !start)
+    return {};
+  return StringRef(start, state->sources.getMemoryBuffer(buffer)->getBufferEnd() - start)
+      .split('\n')
+      .first;
+}
 
 std::string Program::print() const {
   std::string text;
@@ -102,28 +112,25 @@ std::string Program::print() const {
   return text + "\n";
 }
 
-std::vector<ClearColumn> Program::evaluate(std::span<const ClearColumn> columns,
-                                           size_t rows) const {
+std::vector<ClearColumn> Program::evaluate(std::span<const ClearColumn> columns, size_t rows,
+                                           uint64_t firstRow) const {
   if (columns.size() != arguments().size() ||
       llvm::any_of(columns, [&](const ClearColumn &column) { return column.size() < rows; }))
     throw Error("the program takes {} columns of {} rows each", arguments().size(), rows);
-  return interpret(entryOf(*state->module), columns, rows);
+  return interpret(entryOf(*state->module), columns, rows, firstRow);
 }
 
 Plan Program::plan(const Scheme &scheme, size_t rows, bool withObject) const {
   state->context.getOrLoadDialect<lut::LutDialect>()->addScheme(scheme.name(), scheme);
-  OwningOpRef<ModuleOp> module = ModuleOp::create(state->module->getLoc());
-  module->push_back(entryOf(*state->module).clone());
-  state->runPasses(
-      *module, [&](OpPassManager &passes) { buildPlanningPipeline(passes, scheme.name(), rows); });
-  Plan plan = describePlan(entryOf(*module), scheme, rows);
-  for (const Column &column : arguments())
-    plan.arguments.push_back(scheme.inputEncoding(column.width));
-  if (withObject) {
-    state->runPasses(*module, buildEmissionPipeline);
-    plan.object = emitObject(*module);
-  }
-  return plan;
+  auto runPasses = [&](ModuleOp module, function_ref<void(OpPassManager &)> build) {
+    state->runPasses(module, build);
+  };
+  auto emit = [&](ModuleOp module) {
+    state->runPasses(module, buildEmissionPipeline);
+    return emitObject(module);
+  };
+  return planParts(state->parts, scheme, rows, runPasses,
+                   withObject ? ObjectEmitter(emit) : nullptr);
 }
 
 } // namespace luthier

@@ -2,21 +2,36 @@
 
 #include "dialects/enc/Enc.h"
 
+#include "llvm/ADT/StringSwitch.h"
+
 using namespace mlir;
 
-LogicalResult luthier::refuseRowFeatures(func::FuncOp function) {
-  auto refuse = [](Location location, StringRef name) {
-    return emitError(location) << "'" << name << "' is not supported yet";
-  };
-  for (BlockArgument argument : function.getArguments())
-    for (StringRef name : {enc::sharedAttribute, enc::plainAttribute})
-      if (function.getArgAttr(argument.getArgNumber(), name))
-        return refuse(argument.getLoc(), name);
-  for (unsigned result = 0; result < function.getNumResults(); ++result)
-    if (function.getResultAttr(result, enc::reduceAttribute))
-      return refuse(function.getLoc(), enc::reduceAttribute);
-  for (Operation &op : function.getOps())
-    if (isa<enc::RowIndexOp>(op))
-      return refuse(op.getLoc(), op.getName().getStringRef());
-  return success();
+namespace luthier {
+
+std::vector<Source> sourcesOf(func::FuncOp function) {
+  std::vector<Source> sources;
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
+    bool isPlain = !!function.getArgAttr(index, enc::plainAttribute);
+    Source source = isPlain ? Source::Plain : Source::Column;
+    if (function.getArgAttr(index, enc::sharedAttribute))
+      source = isPlain ? Source::SharedPlain : Source::Shared;
+    sources.insert(sources.end(), enc::elementCount(type), source);
+  }
+  return sources;
 }
+
+std::vector<Reduce> reductionsOf(func::FuncOp function) {
+  std::vector<Reduce> reductions;
+  for (auto [index, type] : llvm::enumerate(function.getResultTypes())) {
+    auto name = function.getResultAttrOfType<StringAttr>(index, enc::reduceAttribute);
+    Reduce kind = llvm::StringSwitch<Reduce>(name ? name.getValue() : "")
+                      .Case("sum", Reduce::Sum)
+                      .Case("min", Reduce::Min)
+                      .Case("max", Reduce::Max)
+                      .Default(Reduce::None);
+    reductions.insert(reductions.end(), enc::elementCount(type), kind);
+  }
+  return reductions;
+}
+
+} // namespace luthier

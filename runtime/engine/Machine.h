@@ -7,12 +7,12 @@
 
 /// What a compiled program acts on through the C interface.
 struct LuthierMachine {
-  explicit LuthierMachine(const luthier::KeyStore &keys) : evaluators(keys) {}
+  explicit LuthierMachine(luthier::Evaluators &evaluators) : evaluators(evaluators) {}
 
   /// Calls compiled code, and throws whatever made it fail.
   void call(LuthierEntryPoint entry);
 
-  luthier::Evaluators evaluators;
+  luthier::Evaluators &evaluators;
 
   // As the program declared them.
   const luthier::Scheme *scheme = nullptr;

@@ -1,74 +1,203 @@
 #include "runtime/engine/Server.h"
 
 #include "runtime/engine/Conversion.h"
-#include "runtime/engine/Machine.h"
+#include "runtime/engine/Reduction.h"
 #include "runtime/engine/StoredDigit.h"
-#include "runtime/support/Error.h"
+
+#include <cmath>
+#include <deque>
+#include <numeric>
 
 namespace luthier {
 namespace {
 
-std::size_t digitCount(std::span<const ColumnEncoding> columns) {
-  std::size_t count = 0;
-  for (const ColumnEncoding &column : columns)
-    count += column.fields.size();
-  return count;
+/// With no mask and no noise.
+Digits encodePlain(const ColumnEncoding &encoding, std::span<const std::uint64_t> values) {
+  Digits digits;
+  for (const auto [shift, bits] : encoding.fields) {
+    const std::span<double> body = digits.emplace_back(ringShape).body();
+    for (std::size_t row = 0; row < values.size(); ++row)
+      body[coefficientOfSlot(row)] = std::ldexp(values[row] >> shift & ((1U << bits) - 1),
+                                                -static_cast<int>(encoding.modulusBits));
+  }
+  return digits;
+}
+
+Digits copyOf(const Digits &digits) {
+  Digits copy;
+  for (const Glwe &digit : digits)
+    copy.push_back(digit.clone());
+  return copy;
+}
+
+std::vector<std::byte> store(const Digits &digits, const ColumnFormat &format, std::size_t rows) {
+  std::vector<std::byte> bytes;
+  for (const Glwe &digit : digits)
+    appendDigit(digit, format, rows, bytes);
+  return bytes;
 }
 
 } // namespace
 
 struct Server::State {
-  Executable program;
-  LuthierMachine machine;
-  std::vector<ColumnFormat> resultFormats;
+  State(Wiring wiring, const KeyStore &keys)
+      : wiring(std::move(wiring)), evaluators(keys), mover(keys), reduction(mover) {}
+
+  Part *find(PartRole role) {
+    const auto part =
+        std::ranges::find(parts, role, [](const Part &part) { return part.code.role; });
+    return part == parts.end() ? nullptr : &*part;
+  }
+
+  /// The arguments of the row part that come from `source`, which must offer `count` columns.
+  std::vector<std::size_t> argumentsFrom(Source source, std::size_t count) const {
+    std::vector<std::size_t> indices;
+    for (std::size_t index = 0; index < wiring.sources.size(); ++index)
+      if (wiring.sources[index] == source)
+        indices.push_back(index);
+    if (indices.size() != count)
+      throw Error("the program takes {} columns of one kind, not {}", indices.size(), count);
+    return indices;
+  }
+
+  void load(Source source, std::span<const StoredColumn> stored, std::size_t rows,
+            std::vector<Digits> &arguments, const Progress &progress) {
+    const std::vector<std::size_t> indices = argumentsFrom(source, stored.size());
+    std::vector<ColumnEncoding> wanted;
+    for (const std::size_t index : indices)
+      wanted.push_back(row->code.arguments[index]);
+    Digits digits = loadArguments(stored, wanted, rows, row->scheme(), evaluators, progress);
+    auto next = digits.begin();
+    for (const std::size_t index : indices)
+      while (arguments[index].size() < row->code.arguments[index].fields.size())
+        arguments[index].push_back(std::move(*next++));
+  }
+
+  void load(Source source, PlainColumns plain, std::vector<Digits> &arguments) const {
+    auto values = plain.begin();
+    for (const std::size_t index : argumentsFrom(source, plain.size()))
+      arguments[index] = encodePlain(row->code.arguments[index], *values++);
+  }
+
+  Wiring wiring;
+  Evaluators evaluators;
+  RowMover mover;
+  Reduction reduction;
+  std::deque<Part> parts;
+  Part *row = nullptr;
+  std::vector<ColumnFormat> resultFormats, totalFormats;
+  /// For each argument of the row part: its digits, if they are the same in all rows.
+  std::vector<Digits> shared;
+  std::uint64_t rowsDone = 0;
 };
 
-Server::Server(Executable program, const KeyStore &keys)
-    : state(new State{std::move(program), LuthierMachine(keys)}) {
-  LuthierMachine &machine = state->machine;
-  machine.call(state->program.start);
-  if (!machine.scheme || machine.inputCount != digitCount(state->program.arguments) ||
-      machine.inputCount > machine.registers.size() ||
-      machine.results.size() != digitCount(state->program.results))
-    throw Error("the compiled code does not match the program's columns");
-  for (const ColumnEncoding &result : state->program.results)
-    state->resultFormats.push_back(ColumnFormat::computed(result));
+Server::Server(std::vector<Executable> parts, Wiring wiring, const KeyStore &keys)
+    : state(std::make_unique<State>(std::move(wiring), keys)) {
+  for (Executable &code : parts)
+    if (Part &part = state->parts.emplace_back(std::move(code), state->evaluators);
+        part.code.role == PartRole::Merge)
+      state->reduction.addMerge(part);
+  const Part *row = state->row = state->find(PartRole::Row);
+  if (!row || row->code.arguments.size() != state->wiring.sources.size())
+    throw Error("the compiled code does not match the program's arguments");
+  state->shared.resize(row->code.arguments.size());
+  for (std::size_t result = 0; result < row->code.results.size(); ++result)
+    if (!state->wiring.isTotal(result))
+      state->resultFormats.push_back(ColumnFormat::computed(row->code.results[result]));
+  if (const Part *finish = state->find(PartRole::Finish))
+    for (const ColumnEncoding &total : finish->code.results)
+      state->totalFormats.push_back(ColumnFormat::computed(total));
 }
+
+Server::Server(const Executable &program, const KeyStore &keys)
+    : Server({program}, {std::vector(program.arguments.size(), Source::Column)}, keys) {}
 
 Server::~Server() = default;
 
 const std::vector<ColumnFormat> &Server::resultFormats() const { return state->resultFormats; }
+const std::vector<ColumnFormat> &Server::totalFormats() const { return state->totalFormats; }
 
-std::vector<std::vector<std::byte>> Server::process(std::span<const StoredColumn> arguments,
-                                                    std::size_t rows, const Progress &progress) {
-  const Executable &program = state->program;
-  LuthierMachine &machine = state->machine;
-  if (arguments.size() != program.arguments.size() || rows == 0 || rows > chunkRows)
-    throw Error("the program takes {} columns of 1 to {} rows at a time, not {} of {}",
-                program.arguments.size(), chunkRows, arguments.size(), rows);
+void Server::start(std::span<const StoredColumn> shared, PlainColumns plain) {
+  const std::vector<Source> &sources = state->wiring.sources;
+  std::vector<Digits> &arguments = state->shared;
+  state->load(Source::Shared, shared, 1, arguments, ignoreProgress);
+  state->load(Source::SharedPlain, plain, arguments);
+
+  if (Part *part = state->find(PartRole::Shared)) {
+    std::vector<Digits> inputs;
+    for (const Digits &digits : arguments)
+      if (!digits.empty())
+        inputs.push_back(copyOf(digits));
+    std::vector<Digits> outputs = part->run(std::move(inputs), 1, ignoreProgress);
+    auto output = outputs.begin();
+    for (const std::size_t index : state->argumentsFrom(Source::SharedPart, outputs.size()))
+      arguments[index] = std::move(*output++);
+  }
+
+  for (std::size_t index = 0; index < sources.size(); ++index)
+    for (Glwe &digit : arguments[index])
+      if (isBroadcast(sources[index]))
+        digit = state->mover.broadcast(std::move(digit));
+      else
+        std::ranges::fill(digit.body(), double{digit.body().front()});
+}
+
+Server::Results Server::process(std::span<const StoredColumn> arguments, std::size_t rows,
+                                const Progress &progress, PlainColumns plain) {
+  Part &part = *state->row;
+  if (rows == 0 || rows > chunkRows)
+    throw Error("the program takes 1 to {} rows at a time, not {}", chunkRows, rows);
+  if (!state->wiring.totals.empty() && state->rowsDone % chunkRows != 0)
+    throw Error("only the last chunk of a total may have fewer than {} rows", chunkRows);
+  state->wiring.checkRows(state->rowsDone + rows);
+
+  std::vector<Digits> inputs;
+  for (const Digits &digits : state->shared)
+    inputs.push_back(copyOf(digits));
+  state->load(Source::Plain, plain, inputs);
+  std::vector<std::uint64_t> indices(rows);
+  std::iota(indices.begin(), indices.end(), state->rowsDone);
+  for (std::size_t index = 0; index < inputs.size(); ++index)
+    if (state->wiring.sources[index] == Source::RowIndex)
+      inputs[index] = encodePlain(part.code.arguments[index], indices);
 
   // Converting, if it happens at all, takes about one lookup for each digit.
   double converted = 0;
-  const double conversionShare =
-      share(machine.inputCount, machine.inputCount + machine.bootstrapCount);
-  std::vector<Glwe> digits =
-      loadArguments(arguments, program.arguments, rows, *machine.scheme, machine.evaluators,
-                    [&](double done) { progress(converted = done * conversionShare); });
-  std::ranges::move(digits, machine.registers.begin());
+  const std::size_t digits = digitCount(part.code.arguments);
+  const double conversionShare = share(digits, digits + part.bootstrapCount());
+  state->load(Source::Column, arguments, rows, inputs,
+              [&](double done) { progress(converted = done * conversionShare); });
+  std::vector<Digits> outputs =
+      part.run(std::move(inputs), rows, partOf(progress, converted, 1 - converted));
 
-  machine.rows = rows;
-  machine.bootstrapsDone = 0;
-  machine.progress = partOf(progress, converted, 1 - converted);
-  machine.call(program.process);
-
-  std::vector<std::vector<std::byte>> results;
-  auto result = machine.results.begin();
-  for (const ColumnFormat &format : state->resultFormats) {
-    results.emplace_back();
-    for (std::size_t digit = 0; digit < format.encoding.fields.size(); ++digit)
-      appendDigit(machine.registers.at(*result++), format, rows, results.back());
-  }
+  Results results;
+  std::vector<Digits> contributions;
+  for (std::size_t result = 0; result < outputs.size(); ++result)
+    if (state->wiring.isTotal(result))
+      contributions.push_back(std::move(outputs[result]));
+    else
+      results.push_back(store(outputs[result], state->resultFormats[results.size()], rows));
+  if (!contributions.empty())
+    state->reduction.add(std::move(contributions), rows);
+  state->rowsDone += rows;
   progress(1);
+  return results;
+}
+
+Server::Results Server::finish() {
+  Part *part = state->find(PartRole::Finish);
+  if (!part)
+    return {};
+  std::vector<Digits> merged = state->reduction.finish(), arguments;
+  merged.resize(state->wiring.totals.size());
+  for (std::size_t total = 0; total < merged.size(); ++total) {
+    arguments.push_back(std::move(merged[total]));
+    const std::uint64_t offset = state->wiring.totals[total].bias * state->rowsDone;
+    arguments.push_back(encodePlain(part->code.arguments.at(arguments.size()), {&offset, 1}));
+  }
+  Results results;
+  for (const Digits &total : part->run(std::move(arguments), 1, ignoreProgress))
+    results.push_back(store(total, state->totalFormats[results.size()], 1));
   return results;
 }
 

@@ -2,6 +2,7 @@
 
 #include "runtime/core/KeyStore.h"
 #include "runtime/engine/StoredColumn.h"
+#include "runtime/engine/Wiring.h"
 #include "runtime/engine/luthier_runtime.h"
 #include "runtime/support/Progress.h"
 
@@ -17,22 +18,34 @@ struct Executable {
   LuthierEntryPoint process;
   std::vector<ColumnEncoding> arguments;
   std::vector<ColumnEncoding> results;
+  PartRole role = PartRole::Row;
 };
 
 /// Runs one program over any number of chunks, on as many threads as oneTBB allows. It loads each
 /// key when first needed, and its memory does not grow with the number of rows.
+///
+/// Stored columns may be in any encoding of the right width. Results come as the bytes of each.
 class Server {
 public:
+  using PlainColumns = std::span<const std::vector<std::uint64_t>>;
+  using Results = std::vector<std::vector<std::byte>>;
+
   /// `keys` must outlive the server.
-  Server(Executable program, const KeyStore &keys);
+  Server(std::vector<Executable> parts, Wiring wiring, const KeyStore &keys);
+  /// For a program whose rows have nothing to do with each other.
+  Server(const Executable &program, const KeyStore &keys);
   ~Server();
 
   const std::vector<ColumnFormat> &resultFormats() const;
+  const std::vector<ColumnFormat> &totalFormats() const;
 
-  /// Takes a stored column for each argument, in any encoding of the right width, and returns the
-  /// bytes of each result.
-  std::vector<std::vector<std::byte>> process(std::span<const StoredColumn> arguments,
-                                              std::size_t rows, const Progress &progress);
+  /// Takes one row of the shared arguments, before the first chunk.
+  void start(std::span<const StoredColumn> shared, PlainColumns plain);
+  /// Takes the other arguments. Only the last chunk may have fewer than `chunkRows` rows.
+  Results process(std::span<const StoredColumn> arguments, std::size_t rows,
+                  const Progress &progress, PlainColumns plain = {});
+  /// Gives one row of the totals, after the last chunk.
+  Results finish();
 
 private:
   struct State;

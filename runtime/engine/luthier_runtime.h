@@ -17,7 +17,7 @@ extern "C" {
 #endif
 
 /* Raised whenever this file changes, which makes stored native code stale. */
-#define LUTHIER_INTERFACE_VERSION 1
+#define LUTHIER_INTERFACE_VERSION 2
 
 typedef struct LuthierMachine LuthierMachine;
 
@@ -58,8 +58,8 @@ int32_t luthier_declare(LuthierMachine *machine, const char *scheme, int32_t reg
                         int32_t input_count, const int32_t *results, int32_t result_count,
                         int32_t bootstrap_count);
 
-/* A compiled program exports two functions of this type. `luthier_start` runs once and calls
- * `luthier_declare`; `luthier_process` runs for each chunk of rows. */
+/* Each part of a compiled program exports two functions of this type. `luthier_start` runs once and
+ * calls `luthier_declare`; `luthier_process` runs for each chunk of rows. */
 typedef int32_t (*LuthierEntryPoint)(LuthierMachine *machine);
 
 #ifdef __cplusplus

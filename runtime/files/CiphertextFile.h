@@ -13,6 +13,12 @@ namespace luthier {
 /// The bytes of each column of one chunk.
 using EncryptedColumns = std::vector<std::vector<std::byte>>;
 
+struct ColumnLayouts {
+  std::vector<Heading> headings;
+  /// One for each heading.
+  std::vector<ColumnFormat> formats;
+};
+
 /// What a ciphertext file says about itself.
 struct CiphertextLayout {
   KeyIdentity key;
@@ -20,6 +26,8 @@ struct CiphertextLayout {
   /// One for each heading.
   std::vector<ColumnFormat> formats;
   std::uint64_t rows = 0;
+  /// Columns with one value for all rows: shared arguments, or totals.
+  ColumnLayouts shared;
 
   std::uint64_t chunks() const { return rows / chunkRows + (rows % chunkRows != 0); }
   std::size_t rowsOf(std::uint64_t chunk) const;
@@ -31,13 +39,17 @@ struct CiphertextLayout {
 class CiphertextWriter {
 public:
   CiphertextWriter(OutputFile &file, const KeyIdentity &key, std::vector<Heading> headings,
-                   std::vector<ColumnFormat> formats);
+                   std::vector<ColumnFormat> formats, ColumnLayouts shared = {});
 
   /// Only the last chunk may have fewer than `chunkRows` rows.
   void append(const EncryptedColumns &columns, std::size_t rows);
-  void commit();
+  /// Takes one row of the shared columns.
+  void commit(const EncryptedColumns &shared = {});
 
 private:
+  void appendBlocks(const EncryptedColumns &columns, std::span<const ColumnFormat> formats,
+                    std::size_t rows);
+
   OutputFile &file;
   CiphertextLayout layout;
   ContainerWriter container;
@@ -54,7 +66,9 @@ public:
   /// May be called from several threads at once.
   std::vector<std::byte> read(std::uint64_t chunk, std::size_t column) const;
   EncryptedColumns read(std::uint64_t chunk) const;
-  /// Checks every chunk now.
+  std::vector<std::byte> readShared(std::size_t column) const;
+  EncryptedColumns readShared() const;
+  /// Checks every block now.
   void verify() const;
 
 private:
@@ -62,6 +76,8 @@ private:
   CiphertextLayout contents;
   std::uint64_t firstChunk;
   std::vector<std::uint64_t> fullChunkOffsets, shortChunkOffsets;
+  /// Within the file.
+  std::vector<std::uint64_t> sharedOffsets;
 };
 
 } // namespace luthier

@@ -28,7 +28,11 @@ Json toJson(const ClientFile &client) {
                 {"scheme", client.scheme},
                 {"bootstraps", client.bootstraps},
                 {"arguments", toJson(client.signature.arguments)},
-                {"results", toJson(client.signature.results)}};
+                {"results", toJson(client.signature.results)},
+                {"shared", toJson(client.signature.shared)},
+                {"totals", toJson(client.signature.totals)},
+                {"plain", toJson(client.signature.plain)},
+                {"shared_plain", toJson(client.signature.sharedPlain)}};
   const std::string compact = document.dump();
   document["checksum"] = fmt::format("{:016x}", checksum(std::as_bytes(std::span(compact))));
   return document;
@@ -47,7 +51,9 @@ std::vector<Heading> headingsOf(const Json &list) {
 ClientFile fromJson(const Json &document) {
   ClientFile client{document.at("scheme").get<std::string>(),
                     document.at("bootstraps").get<bool>(),
-                    {headingsOf(document.at("arguments")), headingsOf(document.at("results"))}};
+                    {headingsOf(document.at("arguments")), headingsOf(document.at("results")),
+                     headingsOf(document.at("shared")), headingsOf(document.at("totals")),
+                     headingsOf(document.at("plain")), headingsOf(document.at("shared_plain"))}};
   if (toJson(client) != document)
     throw Error("its checksum does not match");
   return client;

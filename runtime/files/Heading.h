@@ -27,7 +27,12 @@ struct Heading {
 };
 
 struct Signature {
+  /// Encrypted, with a value for each row.
   std::vector<Heading> arguments, results;
+  /// Encrypted, with one value for all rows: arguments, and results.
+  std::vector<Heading> shared, totals;
+  /// Arguments that the server supplies in the clear: for each row, and for all.
+  std::vector<Heading> plain, sharedPlain;
   bool operator==(const Signature &) const = default;
 };
 

@@ -2,6 +2,8 @@
 
 #include "runtime/files/HeaderCodec.h"
 
+#include <numeric>
+
 namespace luthier {
 namespace {
 
@@ -28,7 +30,8 @@ ProgramFile ProgramFile::read(const Path &path) {
   const auto &header = loadHeader<stored::ProgramHeader>(file, [&](const auto &stored) {
     program = {load(*stored.scheme()),
                stored.rows(),
-               {load(*stored.arguments()), load(*stored.results())}};
+               {load(*stored.arguments()), load(*stored.results()), load(*stored.shared()),
+                load(*stored.totals()), load(*stored.plain()), load(*stored.shared_plain())}};
   });
   program.text = readOnlyBlock(file, header.text_bytes(), "the program's text");
   return program;
@@ -39,8 +42,12 @@ void ProgramFile::write(OutputFile &file) const {
   const auto name = builder.CreateString(scheme);
   const auto arguments = builder.store(signature.arguments);
   const auto results = builder.store(signature.results);
-  const auto header =
-      stored::CreateProgramHeader(builder, name, rows, arguments, results, text.size());
+  const auto shared = builder.store(signature.shared);
+  const auto totals = builder.store(signature.totals);
+  const auto plain = builder.store(signature.plain);
+  const auto sharedPlain = builder.store(signature.sharedPlain);
+  const auto header = stored::CreateProgramHeader(builder, name, rows, arguments, results,
+                                                  text.size(), shared, totals, plain, sharedPlain);
   writeReproducibly(file, FileKind::Program, builder.finish(header), text);
 }
 
@@ -51,22 +58,52 @@ std::uint64_t ProgramFile::fingerprint() const {
 NativeCache NativeCache::read(const Path &path) {
   ContainerReader file(path, FileKind::NativeCache);
   NativeCache cache;
-  const auto &header = loadHeader<stored::NativeCacheHeader>(file, [&](const auto &stored) {
-    cache = {load(*stored.compatibility_tag()), stored.program_fingerprint(), stored.bootstraps(),
-             load(*stored.arguments()), load(*stored.results())};
+  std::vector<std::uint64_t> sizes;
+  loadHeader<stored::NativeCacheHeader>(file, [&](const stored::NativeCacheHeader &header) {
+    cache = {load(*header.compatibility_tag()), header.program_fingerprint(), header.bootstraps()};
+    for (const stored::CompiledPart *part : *header.parts()) {
+      cache.parts.push_back(
+          {PartRole{part->role()}, load(*part->arguments()), load(*part->results())});
+      sizes.push_back(part->object_bytes());
+    }
+    for (const std::uint8_t source : *header.sources())
+      cache.wiring.sources.push_back(Source{source});
+    for (const stored::Total *total : *header.totals())
+      cache.wiring.totals.push_back({total->result(), total->bias()});
+    cache.wiring.maxRows = header.max_rows();
   });
-  cache.object = readOnlyBlock(file, header.object_bytes(), "the native code");
+  const std::string objects = readOnlyBlock(
+      file, std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0}), "the native code");
+  std::string_view rest = objects;
+  for (std::size_t part = 0; part < sizes.size(); ++part) {
+    if (sizes[part] > rest.size())
+      throw file.damaged("its parts are larger than its native code");
+    cache.parts[part].object = rest.substr(0, sizes[part]);
+    rest.remove_prefix(sizes[part]);
+  }
   return cache;
 }
 
 void NativeCache::write(OutputFile &file) const {
   HeaderBuilder builder;
   const auto tag = builder.CreateString(compatibilityTag);
-  const auto taken = builder.store(arguments);
-  const auto given = builder.store(results);
-  const auto header = stored::CreateNativeCacheHeader(builder, tag, programFingerprint, bootstraps,
-                                                      taken, given, object.size());
-  writeReproducibly(file, FileKind::NativeCache, builder.finish(header), object);
+  std::string objects;
+  const auto storedParts = builder.storeEach(parts, [&](const CompiledPart &part) {
+    objects += part.object;
+    const auto taken = builder.store(part.arguments);
+    const auto given = builder.store(part.results);
+    return stored::CreateCompiledPart(builder, static_cast<std::uint8_t>(part.role), taken, given,
+                                      part.object.size());
+  });
+  const auto sources =
+      builder.CreateVectorScalarCast<std::uint8_t>(wiring.sources.data(), wiring.sources.size());
+  std::vector<stored::Total> totals;
+  for (const Total &total : wiring.totals)
+    totals.emplace_back(total.result, total.bias);
+  const auto header = stored::CreateNativeCacheHeader(
+      builder, tag, programFingerprint, bootstraps, storedParts, sources,
+      builder.CreateVectorOfStructs(totals), wiring.maxRows);
+  writeReproducibly(file, FileKind::NativeCache, builder.finish(header), objects);
 }
 
 } // namespace luthier

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "runtime/engine/Wiring.h"
 #include "runtime/files/Heading.h"
 #include "runtime/files/OutputFile.h"
-#include "runtime/scheme/Encoding.h"
 
 #include <cstdint>
 #include <string>
@@ -32,8 +32,8 @@ struct NativeCache {
   std::string compatibilityTag;
   std::uint64_t programFingerprint;
   bool bootstraps;
-  std::vector<ColumnEncoding> arguments, results;
-  std::string object;
+  std::vector<CompiledPart> parts;
+  Wiring wiring;
   bool operator==(const NativeCache &) const = default;
 
   static NativeCache read(const Path &path);

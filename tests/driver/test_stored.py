@@ -21,6 +21,14 @@ class Version1(DriverTest):
         inputs = luthier(*decrypt_command("compiled", "input.ct", "secret.key"), "--arguments")
         self.assertEqual(inputs, Path("input.csv").read_text())
 
+    def test_shared_columns_and_totals_decrypt(self):
+        totals = luthier(*decrypt_command("totals", "totals.ct", "secret.key"))
+        self.assertEqual(totals, "revenue,orders\n569,3\n")
+        arguments = decrypt_command("totals", "shared.ct", "secret.key")
+        luthier(*arguments, "--arguments", "--totals", "shared.csv")
+        self.assertEqual(Path("shared.csv").read_text(), "wanted\n2\n")
+        self.assertRegex(luthier("inspect", "totals"), "Total 1 +'revenue', 64-bit")
+
     def test_the_program_runs(self):
         luthier(*keygen_command("compiled", "secret.key", "eval.key", "--extend"))
         results = run_and_decrypt(

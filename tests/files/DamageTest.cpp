@@ -122,7 +122,7 @@ INSTANTIATE_TEST_SUITE_P(Files, EveryFormat, testing::ValuesIn(formats),
 class TwoChunks : public ScratchTest {
 protected:
   std::string freshFile() {
-    layout = samples::writeCiphertexts(directory / "data", 2 * chunkRows);
+    layout = samples::writeCiphertexts(directory / "data", 2 * chunkRows, /*hasShared=*/false);
     return readText(directory / "data");
   }
   std::size_t chunkSize() const {

@@ -54,6 +54,8 @@ TEST_F(Formats, CiphertextsKeepAnyNumberOfRows) {
     EXPECT_EQ(file.layout().key, layout.key);
     EXPECT_EQ(file.layout().headings, layout.headings);
     EXPECT_EQ(file.layout().formats, layout.formats);
+    EXPECT_EQ(file.layout().shared.headings, layout.shared.headings);
+    EXPECT_EQ(file.readShared(), samples::sharedRow());
     EXPECT_EQ(fs::file_size(directory / "data"), layout.fileBytes());
     for (std::uint64_t chunk = 0; chunk < layout.chunks(); ++chunk)
       EXPECT_EQ(file.read(chunk), samples::chunkOf(layout, chunk));

@@ -15,7 +15,10 @@ namespace luthier::samples {
 inline const KeyIdentity identity{std::byte{0xAB}, std::byte{1}, std::byte{2}};
 inline const std::vector<Heading> headings{{"age", true, 3, false}, {"arg1", false, 1, true}};
 inline const std::vector<KeyDescription> parts{{"first", 100}, {"empty", 0}, {"third", 56}};
-inline const ProgramFile program{"a-scheme", 1000, {headings, {headings[1]}}, "func.func @main"};
+inline const ProgramFile program{"a-scheme",
+                                 1000,
+                                 {headings, {headings[1]}, {headings[0]}, {}, {}, headings},
+                                 "func.func @main"};
 inline const ClientFile client{"a-scheme", true, program.signature};
 
 inline std::vector<std::byte> filler(std::size_t size, std::uint64_t seed) {
@@ -30,7 +33,12 @@ inline ColumnFormat formatOf(unsigned width) {
 }
 
 inline NativeCache cache() {
-  return {"a-tag", 42, true, {formatOf(3).encoding}, {formatOf(8).encoding}, "object code"};
+  return {"a-tag",
+          42,
+          true,
+          {{PartRole::Row, {formatOf(3).encoding}, {formatOf(8).encoding}, "object code"},
+           {PartRole::Merge, {formatOf(8).encoding}, {formatOf(9).encoding}, "more code"}},
+          {{Source::Shared}, {{0, 128}}, 1000}};
 }
 
 inline EncryptedColumns chunkOf(const CiphertextLayout &layout, std::uint64_t chunk) {
@@ -40,13 +48,18 @@ inline EncryptedColumns chunkOf(const CiphertextLayout &layout, std::uint64_t ch
   return columns;
 }
 
-inline CiphertextLayout writeCiphertexts(const Path &path, std::uint64_t rows) {
-  const CiphertextLayout layout{identity, headings, {formatOf(3), formatOf(1)}, rows};
+inline EncryptedColumns sharedRow() { return {filler(formatOf(2).chunkBytes(1), 99)}; }
+
+inline CiphertextLayout writeCiphertexts(const Path &path, std::uint64_t rows,
+                                         bool hasShared = true) {
+  CiphertextLayout layout{identity, headings, {formatOf(3), formatOf(1)}, rows};
+  if (hasShared)
+    layout.shared = {{{"limit", true, 2, false}}, {formatOf(2)}};
   OutputFile file(path);
-  CiphertextWriter writer(file, identity, headings, layout.formats);
+  CiphertextWriter writer(file, identity, headings, layout.formats, layout.shared);
   for (std::uint64_t chunk = 0; chunk < layout.chunks(); ++chunk)
     writer.append(chunkOf(layout, chunk), layout.rowsOf(chunk));
-  writer.commit();
+  writer.commit(hasShared ? sharedRow() : EncryptedColumns{});
   return layout;
 }
 

@@ -4,6 +4,8 @@
 #include "runtime/files/Wording.h"
 #include "tools/luthier/ClientSide.h"
 #include "tools/luthier/Commands.h"
+#include "tools/luthier/GivenFiles.h"
+#include "tools/luthier/ResultWriter.h"
 #include "tools/luthier/Terminal.h"
 
 #include <algorithm>
@@ -18,48 +20,75 @@ std::vector<Path> inputsOf(const CipherOptions &options, const ClientView &progr
 }
 
 /// Another program's columns would decrypt well enough, and then be taken for this one's.
-void checkColumns(const CiphertextFile &file, const Signature &signature, bool wantsArguments) {
-  const std::vector<Heading> &stored = file.layout().headings;
-  const std::vector<Heading> &expected = wantsArguments ? signature.arguments : signature.results;
+void checkColumns(const CiphertextFile &file, const std::vector<Heading> &stored,
+                  const std::vector<Heading> &expected, std::string_view role) {
   if (stored == expected)
     return;
-  if (stored == signature.arguments)
-    throw Error("{} holds this program's arguments, not its results; `luthier run` computes those, "
-                "and --arguments decrypts these",
-                file.name());
   const auto [found, wanted] = std::ranges::mismatch(stored, expected);
   const std::string cause =
       stored.size() != expected.size()
           ? fmt::format("it has {}, not {}", countOf(stored.size(), "column"), expected.size())
           : fmt::format("its column {} is {} ({}), not {} ({})", found - stored.begin() + 1,
                         quote(found->name), found->type(), quote(wanted->name), wanted->type());
-  throw Error("{} does not hold this program's {}: {}", file.name(),
-              wantsArguments ? "arguments" : "results", cause);
+  throw Error("{} does not hold this program's {}: {}", file.name(), role, cause);
+}
+
+void checkColumns(const CiphertextFile &file, const Signature &signature, bool wantsArguments) {
+  const std::vector<Heading> &byRow = file.layout().headings,
+                             &shared = file.layout().shared.headings;
+  if (wantsArguments) {
+    checkColumns(file, byRow, signature.arguments, "arguments");
+    return checkColumns(file, shared, signature.shared, "shared arguments");
+  }
+  if (byRow == signature.results && shared == signature.totals)
+    return;
+  if (byRow == signature.arguments && shared == signature.shared)
+    throw Error("{} holds this program's arguments, not its results; `luthier run` computes those, "
+                "and --arguments decrypts these",
+                file.name());
+  checkColumns(file, byRow, signature.results, "results");
+  checkColumns(file, shared, signature.totals, "totals");
 }
 
 } // namespace
 
-void encrypt(const CipherOptions &options) {
+void encrypt(const EncryptOptions &options) {
   const ClientView program(options.client);
   const SecretKey key = readSecretKey(options.secretKey);
   const Client client(key);
-  const std::vector<Heading> &arguments = program.contents.signature.arguments;
-  const std::vector<ColumnFormat> formats = freshFormats(*program.scheme, arguments);
+  const Signature &signature = program.contents.signature;
+  // Shared values may go in a file of their own, to join a table that was encrypted before.
+  const bool hasTable = !options.input.empty();
+  if (hasTable || signature.shared.empty())
+    checkTableGiven(options.input, signature);
+  if (!hasTable && signature.shared.empty())
+    throw Error("the program has no encrypted argument");
+  const std::vector<Heading> arguments = hasTable ? signature.arguments : std::vector<Heading>{};
+  const std::vector<ColumnFormat> formats = freshFormats(*program.scheme, arguments),
+                                  sharedFormats = freshFormats(*program.scheme, signature.shared);
+  const std::vector<GivenFile> sharedFiles =
+      assignFiles("--shared", options.shared, signature.shared);
+  const EncryptedColumns shared =
+      encryptChunk(client, sharedFormats, readSharedValues(sharedFiles));
 
-  OutputFile output(options.output, inputsOf(options, program));
-  CiphertextWriter writer(output, key.identity(), arguments, formats);
+  std::vector<Path> inputs = inputsOf(options, program);
+  appendPaths(inputs, sharedFiles);
+  OutputFile output(options.output, inputs);
+  CiphertextWriter writer(output, key.identity(), arguments, formats,
+                          {signature.shared, sharedFormats});
   ProgressBar bar("Encrypting");
-  readCsv(
-      options.input, arguments,
-      [&](const ClearColumns &columns, std::size_t rows) {
-        writer.append(encryptChunk(client, formats, columns), rows);
-      },
-      bar.reporter());
+  if (hasTable)
+    readCsv(
+        options.input, arguments,
+        [&](const ClearColumns &columns, std::size_t rows) {
+          writer.append(encryptChunk(client, formats, columns), rows);
+        },
+        bar.reporter());
   bar.erase();
-  writer.commit();
+  writer.commit(shared);
 }
 
-void decrypt(const CipherOptions &options) {
+void decrypt(const DecryptOptions &options) {
   const ClientView program(options.client);
   const SecretKey key = readSecretKey(options.secretKey);
   const CiphertextFile input(options.input);
@@ -68,8 +97,8 @@ void decrypt(const CipherOptions &options) {
   checkColumns(input, program.contents.signature, options.decryptsArguments);
 
   const Client client(key);
-  OutputFile output(options.output, inputsOf(options, program));
-  CsvWriter writer(output, layout.headings);
+  ResultWriter writer(options.outputs, layout.headings, layout.shared.headings,
+                      inputsOf(options, program));
   ProgressBar bar("Decrypting");
   for (std::uint64_t chunk = 0; chunk < layout.chunks(); ++chunk) {
     const std::size_t rows = layout.rowsOf(chunk);
@@ -77,7 +106,7 @@ void decrypt(const CipherOptions &options) {
     bar.show(share(chunk + 1, layout.chunks()));
   }
   bar.erase();
-  output.commit();
+  writer.commit(decryptChunk(client, layout.shared.formats, input.readShared(), 1));
 }
 
 } // namespace luthier::driver

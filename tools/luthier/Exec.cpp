@@ -1,37 +1,68 @@
 #include "runtime/bootstrap/Registry.h"
-#include "runtime/files/Csv.h"
 #include "runtime/files/EvalKeyFile.h"
+#include "tools/luthier/ClearRun.h"
 #include "tools/luthier/ClientSide.h"
+#include "tools/luthier/PlainArguments.h"
 #include "tools/luthier/Planning.h"
+#include "tools/luthier/ResultWriter.h"
 #include "tools/luthier/Terminal.h"
 
 #include <algorithm>
-#include <array>
 
 namespace luthier::driver {
 namespace {
 
-void execClear(const Program &program, std::span<const Heading> arguments, const Path &input,
-               CsvWriter &writer) {
+/// All of a program's arguments, unencrypted.
+struct Arguments {
+  Arguments(const Signature &signature, const ExecOptions &options)
+      : signature(signature), options(options),
+        sharedFiles(assignFiles("--shared", options.shared, signature.shared)),
+        shared(readSharedValues(sharedFiles)), plain(signature, options.plain.assignments) {}
+
+  /// Gives `consumer` the columns of `--input`, if any, and returns the number of rows.
+  std::uint64_t read(const ChunkConsumer &consumer, const Progress &progress) const {
+    if (signature.arguments.empty()) {
+      const std::uint64_t rows = plain.countRows({}, options.plain.rows);
+      for (std::uint64_t first = 0; first < rows; first += chunkRows)
+        consumer({}, std::min<std::uint64_t>(chunkRows, rows - first));
+      return rows;
+    }
+    std::uint64_t rows = 0;
+    const auto counting = [&](const ClearColumns &columns, std::size_t count) {
+      consumer(columns, count);
+      rows += count;
+    };
+    readCsv(options.input, signature.arguments, counting, progress);
+    return plain.countRows(rows, options.plain.rows);
+  }
+
+  const Signature &signature;
+  const ExecOptions &options;
+  std::vector<GivenFile> sharedFiles;
+  ClearColumns shared;
+  PlainArguments plain;
+};
+
+/// Returns the totals.
+ClearColumns execClear(const Program &program, Arguments &arguments, ResultWriter &writer) {
   ProgressBar bar("Running");
-  readCsv(
-      input, arguments,
+  ClearRun run(program, arguments.shared, arguments.plain.shared());
+  arguments.read(
       [&](const ClearColumns &columns, std::size_t rows) {
-        writer.append(program.evaluate(columns, rows), rows);
+        writer.append(run.process(columns, arguments.plain.next(rows), rows), rows);
       },
       bar.reporter());
+  return run.totals();
 }
 
-/// The keys and ciphertexts stay in memory, so that no secret reaches a disk.
-void execEncrypted(const Program &program, std::span<const Heading> arguments, const Path &input,
-                   PlanOptions options, CsvWriter &writer) {
+/// The same. The keys and ciphertexts stay in memory, so that no secret reaches a disk.
+ClearColumns execEncrypted(const Program &program, Arguments &arguments, PlanOptions options,
+                           ResultWriter &writer) {
   // The plan depends on the number of rows, and a bad value should not wait for the keys.
-  std::vector<ClearColumns> chunks;
-  std::uint64_t allRows = 0;
-  readCsv(input, arguments, [&](const ClearColumns &columns, std::size_t rows) {
-    chunks.push_back(columns);
-    allRows += rows;
-  });
+  std::vector<std::pair<ClearColumns, std::size_t>> chunks;
+  const std::uint64_t allRows = arguments.read(
+      [&](const ClearColumns &columns, std::size_t rows) { chunks.emplace_back(columns, rows); },
+      ignoreProgress);
   options.rows = std::max<std::uint64_t>(allRows, 1);
   const ProgramFile description = describeProgram(program, options);
   const Scheme &scheme = *findScheme(description.scheme);
@@ -41,18 +72,22 @@ void execEncrypted(const Program &program, std::span<const Heading> arguments, c
   ProgressBar keyBar("Making keys"), bar("Running");
   const GeneratedKeys keys(client, scheme, evalKeyFileBytes(scheme.keys()), keyBar.reporter());
   LoadedProgram loaded(buildNativeCache(program, description), keys);
-  const std::vector<ColumnFormat> formats = freshFormats(scheme, arguments);
+  Server &server = loaded.server;
+  const std::vector<ColumnFormat> formats = freshFormats(scheme, arguments.signature.arguments),
+                                  sharedFormats = freshFormats(scheme, arguments.signature.shared);
 
+  server.start(storedColumns(sharedFormats, encryptChunk(client, sharedFormats, arguments.shared)),
+               arguments.plain.shared());
   double done = 0;
-  for (const ClearColumns &chunk : chunks) {
-    const std::size_t rows = chunk.front().size();
+  for (const auto &[chunk, rows] : chunks) {
     const double extent = share(rows, allRows);
-    const EncryptedColumns encrypted = encryptChunk(client, formats, chunk);
-    const EncryptedColumns results = loaded.server.process(storedColumns(formats, encrypted), rows,
-                                                           partOf(bar.reporter(), done, extent));
-    writer.append(decryptChunk(client, loaded.server.resultFormats(), results, rows), rows);
+    const EncryptedColumns results =
+        server.process(storedColumns(formats, encryptChunk(client, formats, chunk)), rows,
+                       partOf(bar.reporter(), done, extent), arguments.plain.next(rows));
+    writer.append(decryptChunk(client, server.resultFormats(), results, rows), rows);
     done += extent;
   }
+  return decryptChunk(client, server.totalFormats(), server.finish(), 1);
 }
 
 } // namespace
@@ -60,13 +95,14 @@ void execEncrypted(const Program &program, std::span<const Heading> arguments, c
 void exec(const PlanOptions &planOptions, const ExecOptions &options) {
   const Program program = loadProgram(planOptions);
   const Signature signature = signatureOf(program);
-  OutputFile output(options.output, std::array{planOptions.program, options.input});
-  CsvWriter writer(output, signature.results);
-  if (options.isClear)
-    execClear(program, signature.arguments, options.input, writer);
-  else
-    execEncrypted(program, signature.arguments, options.input, planOptions, writer);
-  output.commit();
+  checkTableGiven(options.input, signature);
+  Arguments arguments(signature, options);
+  std::vector<Path> inputs{planOptions.program, options.input};
+  appendPaths(inputs, arguments.sharedFiles);
+  appendPaths(inputs, arguments.plain.files());
+  ResultWriter writer(options.outputs, signature.results, signature.totals, inputs);
+  writer.commit(options.isClear ? execClear(program, arguments, writer)
+                                : execEncrypted(program, arguments, planOptions, writer));
 }
 
 } // namespace luthier::driver

@@ -1,102 +1,153 @@
-#include "runtime/files/CiphertextFile.h"
 #include "runtime/files/Wording.h"
-#include "tools/luthier/ClientSide.h"
 #include "tools/luthier/Planning.h"
+#include "tools/luthier/ScheduleDrawing.h"
 #include "tools/luthier/Terminal.h"
 
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
 #include <cmath>
 
 namespace luthier::driver {
 namespace {
 
-/// JSON has no minus infinity. This is log2 of the least positive double, and still an upper bound.
-constexpr double leastLog2Probability = -1074;
+using Json = nlohmann::ordered_json;
+using SourceLines = std::map<unsigned, std::string>;
 
-struct Price {
-  std::uint64_t rows;
-  std::size_t rotationsPerRow = 0, batches = 0;
-  std::uint64_t inputBytes, resultBytes;
-};
-
-Price priceOf(const Plan &plan, const Signature &signature, std::uint64_t rows) {
-  const CiphertextLayout input{
-      {}, signature.arguments, freshFormats(*plan.scheme, signature.arguments), rows};
-  CiphertextLayout result{{}, signature.results, {}, rows};
-  for (const ColumnEncoding &encoding : plan.results)
-    result.formats.push_back(ColumnFormat::computed(encoding));
-  Price price{.rows = rows, .inputBytes = input.fileBytes(), .resultBytes = result.fileBytes()};
-  for (const StageReport &stage : plan.stages) {
-    price.rotationsPerRow += stage.rotations;
-    price.batches += stage.batches;
-  }
-  return price;
+/// Short, valid UTF-8 with no control characters, whatever bytes the user wrote.
+std::string excerptOf(std::string_view text) {
+  constexpr std::size_t maxBytes = 100;
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  std::string excerpt =
+      std::string(text.substr(0, maxBytes)) + (text.size() > maxBytes ? "..." : "");
+  std::ranges::replace_if(
+      excerpt, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, ' ');
+  excerpt = Json::parse(Json(excerpt).dump(-1, ' ', false, Json::error_handler_t::replace));
+  // These two are valid UTF-8, but not valid XML.
+  for (const std::string_view noncharacter : {"\uFFFE", "\uFFFF"})
+    for (std::size_t at; (at = excerpt.find(noncharacter)) != excerpt.npos;)
+      excerpt.replace(at, noncharacter.size(), "\uFFFD");
+  return excerpt;
 }
 
-std::string asJsonText(const Plan &plan, const Price &price) {
-  using Json = nlohmann::ordered_json;
-  Json stages = Json::array();
-  for (const StageReport &stage : plan.stages)
-    stages.push_back({{"lookups", stage.lookups},
-                      {"selections", stage.selections},
-                      {"rotations_per_row", stage.rotations},
-                      {"batches", stage.batches}});
-  const Json report{
-      {"strategy", plan.scheme->strategy()},
-      {"scheme", plan.scheme->name()},
-      {"rows", price.rows},
-      {"security_bits", plan.scheme->securityBits()},
-      {"log2_failure_probability", std::max(plan.log2FailureProbability, leastLog2Probability)},
-      {"rotations_per_row", price.rotationsPerRow},
-      {"batches", price.batches},
-      {"predicted_seconds", plan.seconds},
-      {"eval_key_bytes", evalKeyBytes(plan)},
-      {"input_bytes", price.inputBytes},
-      {"result_bytes", price.resultBytes},
-      {"stages", stages}};
+/// What a line's rotations are spent on.
+std::string methodOf(const LinePrice &line, const Scheme &scheme) {
+  const char *work = line.selections == 0 ? "lookups" : line.lookups == 0 ? "selections" : "both";
+  return fmt::format("{} {}", scheme.strategy(), work);
+}
+
+std::string asJsonText(const Plan &plan, const Price &price, const SourceLines &source) {
+  const Scheme &scheme = *plan.scheme;
+  Json stages = Json::array(), lines = Json::array();
+  for (const ScheduledStage &stage : plan.schedule)
+    stages.push_back({{"part", nameOf(stage.part)},
+                      {"rows", stage.rows},
+                      {"lookups", stage.work.lookups},
+                      {"selections", stage.work.selections},
+                      {"rotations_per_row", stage.work.rotations},
+                      {"batches", stage.work.batches},
+                      {"occupancy", occupancyOf(stage, scheme)},
+                      {"predicted_seconds", stage.seconds}});
+  for (const auto &[number, line] : price.lines)
+    lines.push_back({{"line", number},
+                     {"source", source.at(number)},
+                     {"strategy", scheme.strategy()},
+                     {"rotations_per_row", line.rotationsPerRow},
+                     {"rotations", line.rotations},
+                     {"lookups", line.lookups},
+                     {"selections", line.selections},
+                     {"occupancy", line.occupancy()},
+                     {"predicted_seconds", line.seconds}});
+  const Json report{{"strategy", scheme.strategy()},
+                    {"scheme", scheme.name()},
+                    {"rows", price.rows},
+                    {"security_bits", scheme.securityBits()},
+                    {"log2_failure_probability", price.log2Failure},
+                    {"log2_run_failure_probability", price.log2RunFailure},
+                    {"rotations_per_row", price.whole.rotationsPerRow},
+                    {"rotations", price.whole.rotations},
+                    {"batches", price.batches},
+                    {"occupancy", price.whole.occupancy()},
+                    {"predicted_seconds", plan.seconds},
+                    {"key_loading_seconds", bootstraps(plan) ? scheme.loadSeconds() : 0},
+                    {"predicted_memory_bytes", price.memoryBytes},
+                    {"eval_key_bytes", evalKeyBytes(plan)},
+                    {"input_bytes", price.inputBytes},
+                    {"result_bytes", price.resultBytes},
+                    {"lines", lines},
+                    {"stages", stages}};
   return report.dump(2) + '\n';
 }
 
-std::string stageTable(const Plan &plan) {
-  static constexpr std::string_view columns = "{:>5} {:>9} {:>12} {:>15} {:>9}\n";
-  std::string table =
-      fmt::format(columns, "Stage", "Lookups", "Selections", "Rotations/row", "Batches");
-  std::size_t number = 0;
-  for (const StageReport &stage : plan.stages)
-    table += fmt::format(columns, ++number, stage.lookups, stage.selections, stage.rotations,
-                         stage.batches);
+std::string percent(double part) { return fmt::format("{:.0f}%", 100 * part); }
+
+std::string lineTable(const Plan &plan, const Price &price, const SourceLines &source) {
+  static constexpr std::string_view columns = "{:>5} {:>13} {:>10} {:>9} {:>5}  {:<23} {}\n";
+  std::string table = fmt::format(columns, "Line", "Rotations/row", "In all", "Occupancy", "Time",
+                                  "Strategy", "Source");
+  for (const auto &[number, line] : price.lines)
+    table += fmt::format(columns, number, line.rotationsPerRow, line.rotations,
+                         percent(line.occupancy()), percent(line.seconds / price.whole.seconds),
+                         methodOf(line, *plan.scheme), source.at(number));
   return table;
 }
 
-std::string asProse(const Plan &plan, const Price &price) {
+std::string stageTable(const Plan &plan) {
+  static constexpr std::string_view columns =
+      "{:>5}  {:<6} {:>9} {:>8} {:>10} {:>13} {:>8} {:>9}\n";
+  std::string table = fmt::format(columns, "Stage", "Part", "Rows", "Lookups", "Selections",
+                                  "Rotations/row", "Batches", "Occupancy");
+  std::size_t number = 0;
+  for (const ScheduledStage &stage : plan.schedule)
+    table += fmt::format(columns, ++number, nameOf(stage.part), stage.rows, stage.work.lookups,
+                         stage.work.selections, stage.work.rotations, stage.work.batches,
+                         percent(occupancyOf(stage, *plan.scheme)));
+  return table;
+}
+
+std::string asProse(const Plan &plan, const Price &price, const SourceLines &source) {
   const Scheme &scheme = *plan.scheme;
   const std::string failure =
-      bootstraps(plan)
-          ? fmt::format("at most 2^{:.0f} for each bootstrap",
-                        std::ceil(std::max(plan.log2FailureProbability, leastLog2Probability)))
-          : "there is no bootstrap to fail";
+      plan.schedule.empty()
+          ? "there is no bootstrap to fail"
+          : fmt::format("at most 2^{:.0f} for each bootstrap, and 2^{:.0f} for the run",
+                        std::ceil(price.log2Failure), std::ceil(price.log2RunFailure));
   return reportLine("Strategy", fmt::format("{} ({})", scheme.strategy(), scheme.name())) +
          reportLine("Security", fmt::format("{:.0f} bits", std::floor(scheme.securityBits()))) +
          reportLine("Chance of failure", failure) +
-         reportLine("Rotations per row", std::to_string(price.rotationsPerRow)) +
+         reportLine("Rotations per row", std::to_string(price.whole.rotationsPerRow)) +
+         reportLine("Rotations in all", std::to_string(price.whole.rotations)) +
          reportLine("Predicted time",
                     fmt::format("{} on one thread, for {}", describeSeconds(plan.seconds),
                                 countOf(price.rows, "row"))) +
+         reportLine("Predicted memory", "about " + describeBytes(price.memoryBytes)) +
          reportLine("Evaluation key", describeBytes(evalKeyBytes(plan))) +
          reportLine("Encrypted input", describeBytes(price.inputBytes)) +
          reportLine("Encrypted results", describeBytes(price.resultBytes)) +
-         (bootstraps(plan) ? '\n' + stageTable(plan) : "");
+         (plan.schedule.empty() ? ""
+                                : '\n' + lineTable(plan, price, source) + '\n' + stageTable(plan));
 }
 
 } // namespace
 
-void explain(const PlanOptions &options, bool asJson) {
-  const Program program = loadProgram(options);
-  const Plan plan = choosePlan(program, options);
-  const Price price = priceOf(plan, signatureOf(program), options.rows);
-  printAnswer(asJson ? asJsonText(plan, price) : asProse(plan, price));
+void explain(const PlanOptions &planOptions, const ExplainOptions &options) {
+  const Program program = loadProgram(planOptions);
+  const Plan plan = choosePlan(program, planOptions);
+  const Price price(plan, signatureOf(program), planOptions.rows);
+  SourceLines source;
+  for (const auto &line : price.lines)
+    source[line.first] = excerptOf(program.sourceLine(line.first));
+
+  std::optional<OutputFile> drawing;
+  if (!options.drawing.empty()) {
+    drawing.emplace(options.drawing,
+                    std::array{planOptions.program, planOptions.existingKeys.value_or("")});
+    drawing->append(
+        drawSchedule(plan, price, excerptOf(planOptions.program.filename().string()), source));
+  }
+  if (options.drawing != standardStream)
+    printAnswer(options.wantsJson ? asJsonText(plan, price, source) : asProse(plan, price, source));
+  if (drawing)
+    drawing->commit();
 }
 
 } // namespace luthier::driver

@@ -18,10 +18,16 @@ std::string headingLine(std::string_view role, std::size_t index, const Heading 
 
 std::string signatureLines(const Signature &signature) {
   std::string lines;
-  for (std::size_t index = 0; index < signature.arguments.size(); ++index)
-    lines += headingLine("Argument", index, signature.arguments[index]);
-  for (std::size_t index = 0; index < signature.results.size(); ++index)
-    lines += headingLine("Result", index, signature.results[index]);
+  const auto add = [&](std::string_view role, const std::vector<Heading> &headings) {
+    for (std::size_t index = 0; index < headings.size(); ++index)
+      lines += headingLine(role, index, headings[index]);
+  };
+  add("Argument", signature.arguments);
+  add("Shared", signature.shared);
+  add("Plain", signature.plain);
+  add("Shared plain", signature.sharedPlain);
+  add("Result", signature.results);
+  add("Total", signature.totals);
   return lines;
 }
 
@@ -37,17 +43,23 @@ std::string evalKeyLines(const EvalKeyFile &file) {
   return lines;
 }
 
-std::string ciphertextLines(const CiphertextFile &file) {
-  file.verify();
-  const CiphertextLayout &layout = file.layout();
-  std::string lines = keyLine(layout.key) + reportLine("Rows", std::to_string(layout.rows));
-  for (std::size_t index = 0; index < layout.headings.size(); ++index) {
-    const ColumnFormat &format = layout.formats[index];
-    lines += headingLine("Column", index, layout.headings[index],
+std::string columnLines(std::string_view role, const ColumnLayouts &columns) {
+  std::string lines;
+  for (std::size_t index = 0; index < columns.headings.size(); ++index) {
+    const ColumnFormat &format = columns.formats[index];
+    lines += headingLine(role, index, columns.headings[index],
                          fmt::format(", in {}, {}", countOf(format.encoding.fields.size(), "digit"),
                                      format.maskBits == 0 ? "fresh" : "computed"));
   }
   return lines;
+}
+
+std::string ciphertextLines(const CiphertextFile &file) {
+  file.verify();
+  const CiphertextLayout &layout = file.layout();
+  return keyLine(layout.key) + reportLine("Rows", std::to_string(layout.rows)) +
+         columnLines("Column", {layout.headings, layout.formats}) +
+         columnLines("Shared column", layout.shared);
 }
 
 std::string programLines(const ProgramFile &program) {
@@ -57,8 +69,11 @@ std::string programLines(const ProgramFile &program) {
 }
 
 std::string cacheLines(const NativeCache &cache) {
+  std::size_t bytes = 0;
+  for (const CompiledPart &part : cache.parts)
+    bytes += part.object.size();
   return reportLine("Built for", quote(cache.compatibilityTag)) +
-         reportLine("Native code", describeBytes(cache.object.size()));
+         reportLine("Native code", describeBytes(bytes));
 }
 
 std::string clientLines(const ClientFile &client) {

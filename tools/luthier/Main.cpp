@@ -127,13 +127,31 @@ private:
     addThreads(command);
   }
 
-  static void addCsvOutput(CLI::App &command, Path &output) {
-    addPath(command, "-o,--output", output, "The CSV file to write (default: standard output)");
+  static void addRepeated(CLI::App &command, const std::string &name, const std::string &typeName,
+                          std::vector<std::string> &values, const std::string &help) {
+    command.add_option(name, values, help + "; may be repeated")
+        ->type_name(typeName)
+        ->allow_extra_args(false);
   }
 
-  static void addCsvInput(CLI::App &command, Path &input) {
-    addPath(command, "--input", input, "CSV with a row for each record; - is standard input")
-        ->required();
+  static void addCsvOutputs(CLI::App &command, CsvOutputs &outputs) {
+    addPath(command, "-o,--output", outputs.rows,
+            "The CSV file to write (default: standard output)");
+    addPath(command, "--totals", outputs.totals, "The CSV file for results combined over all rows");
+  }
+
+  static void addCsvInputs(CLI::App &command, Path &input, std::vector<std::string> &shared) {
+    addPath(command, "--input", input, "CSV with a row for each record; - is standard input");
+    addRepeated(command, "--shared", "NAME=FILE", shared,
+                "CSV with the one record of a shared argument");
+  }
+
+  static void addPlain(CLI::App &command, PlainOptions &plain) {
+    addRepeated(command, "--plain", "NAME=FILE", plain.assignments,
+                "CSV for a clear argument, with a record for each row or one for all");
+    addParsed(
+        command, "--rows", "N", "The number of rows, where no input gives it",
+        [&plain](const std::string &text) { plain.rows = parseCount("--rows", text, maxRows); });
   }
 
   void addCompile() {
@@ -156,11 +174,11 @@ private:
   }
 
   void addEncrypt() {
-    CLI::App &command =
-        addCommand("encrypt", "Encrypt the rows of a CSV file", [this] { encrypt(cipherOptions); });
-    addClient(command, cipherOptions.client, cipherOptions.secretKey);
-    addCsvInput(command, cipherOptions.input);
-    addPath(command, "-o,--output", cipherOptions.output, "The ciphertext file to write")
+    CLI::App &command = addCommand("encrypt", "Encrypt the rows of a CSV file",
+                                   [this] { encrypt(encryptOptions); });
+    addClient(command, encryptOptions.client, encryptOptions.secretKey);
+    addCsvInputs(command, encryptOptions.input, encryptOptions.shared);
+    addPath(command, "-o,--output", encryptOptions.output, "The ciphertext file to write")
         ->required();
   }
 
@@ -171,24 +189,21 @@ private:
     addPath(command, "--eval-key", runOptions.evalKey, "The evaluation key")->required();
     command.add_option("--input", runOptions.inputs, "Ciphertexts; repeat it to join columns")
         ->type_name("PATH")
-        ->allow_extra_args(false)
-        ->required();
-    command
-        .add_option("--column", runOptions.choices,
-                    "Feed an argument from the column with this name or number; may be repeated")
-        ->type_name("ARGUMENT=COLUMN")
         ->allow_extra_args(false);
+    addRepeated(command, "--column", "ARGUMENT=COLUMN", runOptions.choices,
+                "Feed an argument from the column with this name or number");
+    addPlain(command, runOptions.plain);
     addPath(command, "-o,--output", runOptions.output, "The file of results to write")->required();
     addThreads(command);
   }
 
   void addDecrypt() {
     CLI::App &command =
-        addCommand("decrypt", "Decrypt results to CSV", [this] { decrypt(cipherOptions); });
-    addClient(command, cipherOptions.client, cipherOptions.secretKey);
-    addPath(command, "--input", cipherOptions.input, "The encrypted results")->required();
-    addCsvOutput(command, cipherOptions.output);
-    command.add_flag("--arguments", cipherOptions.decryptsArguments,
+        addCommand("decrypt", "Decrypt results to CSV", [this] { decrypt(decryptOptions); });
+    addClient(command, decryptOptions.client, decryptOptions.secretKey);
+    addPath(command, "--input", decryptOptions.input, "The encrypted results")->required();
+    addCsvOutputs(command, decryptOptions.outputs);
+    command.add_flag("--arguments", decryptOptions.decryptsArguments,
                      "Decrypt a file that `encrypt` wrote, instead of results");
   }
 
@@ -196,17 +211,19 @@ private:
     CLI::App &command = addCommand("exec", "Compile, make keys, encrypt, run and decrypt at once",
                                    [this] { exec(planOptions, execOptions); });
     addProgram(command);
-    addCsvInput(command, execOptions.input);
-    addCsvOutput(command, execOptions.output);
+    addCsvInputs(command, execOptions.input, execOptions.shared);
+    addPlain(command, execOptions.plain);
+    addCsvOutputs(command, execOptions.outputs);
     command.add_flag("--clear", execOptions.isClear, "Run without encryption, for reference");
     addThreads(command);
   }
 
   void addExplain() {
     CLI::App &command = addCommand("explain", "Show a program's plan and its price",
-                                   [this] { explain(planOptions, wantsJson); });
+                                   [this] { explain(planOptions, explainOptions); });
     addPlanning(command);
-    command.add_flag("--json", wantsJson, "Print JSON");
+    command.add_flag("--json", explainOptions.wantsJson, "Print JSON");
+    addPath(command, "--svg", explainOptions.drawing, "Draw the schedule in this file");
   }
 
   void addInspect() {
@@ -220,11 +237,12 @@ private:
   std::optional<tbb::global_control> threadLimit;
   PlanOptions planOptions;
   KeygenOptions keygenOptions;
-  CipherOptions cipherOptions;
+  EncryptOptions encryptOptions;
+  DecryptOptions decryptOptions;
   RunOptions runOptions;
   ExecOptions execOptions;
+  ExplainOptions explainOptions;
   Path path;
-  bool wantsJson = false;
 };
 
 void report(std::string_view message) {

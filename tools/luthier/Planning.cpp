@@ -7,6 +7,7 @@
 #include "tools/luthier/ClientSide.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <exception>
 #include <map>
@@ -14,13 +15,19 @@
 namespace luthier::driver {
 namespace {
 
-std::vector<Heading> headingsOf(const std::vector<Column> &columns) {
-  std::vector<Heading> headings;
-  for (const Column &column : columns) {
-    headings.push_back({column.name, column.isNamed, column.width, column.isSigned});
-    headings.back().validate();
+Heading headingOf(const Column &column) {
+  Heading heading{column.name, column.isNamed, column.width, column.isSigned};
+  heading.validate();
+  return heading;
+}
+
+std::vector<Executable> link(const NativeCache &cache, std::deque<NativeCode> &linked) {
+  std::vector<Executable> parts;
+  for (const CompiledPart &part : cache.parts) {
+    const NativeCode &code = linked.emplace_back(part.object);
+    parts.push_back({code.start(), code.process(), part.arguments, part.results, part.role});
   }
-  return headings;
+  return parts;
 }
 
 /// A scheme's time for the stages of another scheme's plan, as if all their work were plain
@@ -129,12 +136,25 @@ Program loadProgram(const PlanOptions &options) {
 }
 
 Signature signatureOf(const Program &program) {
-  return {headingsOf(program.arguments()), headingsOf(program.results())};
+  Signature signature;
+  // In the order of `Source`.
+  const std::array lists{&signature.arguments, &signature.plain, &signature.shared,
+                         &signature.sharedPlain};
+  for (std::size_t index = 0; index < program.arguments().size(); ++index)
+    lists.at(static_cast<std::size_t>(program.wiring().sources[index]))
+        ->push_back(headingOf(program.arguments()[index]));
+  for (std::size_t index = 0; index < program.results().size(); ++index) {
+    const Reduce kind = program.reductions()[index];
+    Heading heading = headingOf(program.results()[index]);
+    if (kind == Reduce::Sum)
+      heading.width = sumWidth;
+    (kind == Reduce::None ? signature.results : signature.totals).push_back(std::move(heading));
+  }
+  return signature;
 }
 
 bool bootstraps(const Plan &plan) {
-  return std::ranges::any_of(
-      plan.stages, [](const StageReport &stage) { return stage.lookups + stage.selections > 0; });
+  return !plan.schedule.empty() || !plan.wiring.totals.empty() || plan.wiring.broadcasts();
 }
 
 std::uint64_t evalKeyBytes(const Plan &plan) {
@@ -174,12 +194,14 @@ ProgramFile describeProgram(const Program &program, const PlanOptions &options) 
 
 NativeCache buildNativeCache(const Program &program, const ProgramFile &description) {
   Plan plan = program.plan(*findScheme(description.scheme), description.rows, /*withObject=*/true);
-  return {NativeCode::compatibilityTag(), description.fingerprint(), bootstraps(plan),
-          std::move(plan.arguments),      std::move(plan.results),   std::move(plan.object)};
+  NativeCache cache{NativeCode::compatibilityTag(), description.fingerprint(), bootstraps(plan),
+                    std::move(plan.otherParts), std::move(plan.wiring)};
+  cache.parts.push_back(
+      {PartRole::Row, std::move(plan.arguments), std::move(plan.results), std::move(plan.object)});
+  return cache;
 }
 
 LoadedProgram::LoadedProgram(const NativeCache &cache, const KeyStore &keys)
-    : code(cache.object),
-      server({code.start(), code.process(), cache.arguments, cache.results}, keys) {}
+    : server(link(cache, code), cache.wiring, keys) {}
 
 } // namespace luthier::driver

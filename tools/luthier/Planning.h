@@ -6,11 +6,14 @@
 #include "runtime/files/ProgramFile.h"
 #include "tools/luthier/Commands.h"
 
+#include <deque>
+
 namespace luthier::driver {
 
 Program loadProgram(const PlanOptions &options);
 Signature signatureOf(const Program &program);
 
+/// Whether the plan needs its scheme's keys, to bootstrap or to copy shared values into rows.
 bool bootstraps(const Plan &plan);
 std::uint64_t evalKeyBytes(const Plan &plan);
 
@@ -28,7 +31,7 @@ NativeCache buildNativeCache(const Program &program, const ProgramFile &descript
 struct LoadedProgram {
   LoadedProgram(const NativeCache &cache, const KeyStore &keys);
 
-  NativeCode code;
+  std::deque<NativeCode> code;
   Server server;
 };
 

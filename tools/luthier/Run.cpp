@@ -1,5 +1,6 @@
 #include "runtime/files/CompiledDirectory.h"
 #include "tools/luthier/ClientSide.h"
+#include "tools/luthier/PlainArguments.h"
 #include "tools/luthier/Planning.h"
 #include "tools/luthier/StoredArguments.h"
 #include "tools/luthier/Terminal.h"
@@ -51,12 +52,15 @@ void run(const RunOptions &options) {
   const ProgramFile program = directory.readProgram();
   const Scheme &scheme = knownScheme(program.scheme, directory.programPath());
   const EvalKeyFile keys(options.evalKey);
-  const StoredArguments arguments(options.inputs, program.signature.arguments, options.choices,
-                                  keys);
+  const StoredArguments arguments(options.inputs, program.signature, options.choices, keys);
+  PlainArguments plain(program.signature, options.plain.assignments);
+  const CiphertextLayout layout{.rows = plain.countRows(arguments.rows(), options.plain.rows)};
 
   std::vector<Path> inputs = options.inputs;
+  appendPaths(inputs, plain.files());
   inputs.push_back(options.evalKey);
   const NativeCache cache = nativeCodeOf(directory, program, inputs);
+  cache.wiring.checkRows(layout.rows);
   if (const auto missing = keys.missing(scheme.keys()); cache.bootstraps && !missing.empty())
     throw Error("{} is missing {}, which this program needs; `luthier keygen --extend` adds them",
                 keys.name(), describe(missing));
@@ -65,20 +69,24 @@ void run(const RunOptions &options) {
     inputs.push_back(file);
   OutputFile output(options.output, inputs);
   LoadedProgram loaded(cache, keys);
+  Server &server = loaded.server;
   CiphertextWriter writer(output, keys.identity(), program.signature.results,
-                          loaded.server.resultFormats());
-  const CiphertextLayout &layout = arguments.layout();
+                          server.resultFormats(),
+                          {program.signature.totals, server.totalFormats()});
   ProgressBar bar("Running");
+  server.start(storedColumns(arguments.sharedFormats(), arguments.readShared()), plain.shared());
   for (std::uint64_t chunk = 0; chunk < layout.chunks(); ++chunk) {
     const std::size_t rows = layout.rowsOf(chunk);
     const Progress progress =
         partOf(bar.reporter(), share(chunk * chunkRows, layout.rows), share(rows, layout.rows));
     const EncryptedColumns columns = arguments.read(chunk);
-    writer.append(loaded.server.process(storedColumns(layout.formats, columns), rows, progress),
+    writer.append(server.process(storedColumns(arguments.formats(), columns), rows, progress,
+                                 plain.next(rows)),
                   rows);
   }
+  const EncryptedColumns totals = server.finish();
   bar.erase();
-  writer.commit();
+  writer.commit(totals);
 }
 
 } // namespace luthier::driver

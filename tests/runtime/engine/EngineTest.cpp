@@ -3,8 +3,10 @@
 #include "runtime/bootstrap/Registry.h"
 #include "runtime/core/Packing.h"
 #include "runtime/engine/Client.h"
+#include "runtime/engine/RowMover.h"
 #include "runtime/engine/Server.h"
 #include "runtime/engine/StoredDigit.h"
+#include "runtime/scheme/Noise.h"
 #include "tests/runtime/Support.h"
 
 #include <gmock/gmock.h>
@@ -41,6 +43,21 @@ int32_t squareLowNibble(LuthierMachine *machine) {
   if (const int32_t status = luthier_combine(machine, &sum, 1, operands))
     return status;
   return luthier_bootstrap(machine, &lookup, 1, nullptr, 0, operands, entries);
+}
+
+/// A part without lookups that takes this many digits, and gives the first.
+template <int32_t inputs>
+int32_t declareDigits(LuthierMachine *machine) {
+  static constexpr int32_t result = 0;
+  return luthier_declare(machine, scheme().name().c_str(), inputs, inputs, &result, 1, 0);
+}
+
+int32_t addRows(LuthierMachine *machine) {
+  std::vector<int32_t> terms;
+  for (int32_t row = 0; row < int32_t{mergeFanIn}; ++row)
+    terms.insert(terms.end(), {row, 1});
+  const LuthierSum sum{0, 0, mergeFanIn, 0};
+  return luthier_combine(machine, &sum, 1, terms.data());
 }
 
 class Engine : public testing::Test {
@@ -104,6 +121,47 @@ TEST_F(Engine, FailuresComeBackThroughCompiledCode) {
   keys.generate(scheme().keyRecipes(), key);
   const auto interrupt = [](double) { throw std::range_error("interrupted"); };
   EXPECT_THROW(run(squareLowNibble, byte, interrupt), std::range_error);
+}
+
+// Merges that only add, and wrap at the digit, let the tree be tried on many rows.
+TEST_F(Engine, FoldsEveryRowOnceAndNoPadding) {
+  keys.generate({PackingKey::recipe()}, key);
+  const ColumnFormat format = ColumnFormat::fresh({scheme().modulusBits(), {{0, 4}}});
+  const ColumnEncoding &digit = format.encoding;
+  const Executable merge{
+      declareDigits<mergeFanIn>, addRows, std::vector(mergeFanIn, digit), {digit}, PartRole::Merge};
+  const std::vector<Executable> parts{
+      {declareDigits<1>, doNothing, {digit}, {digit}},
+      merge,
+      merge,
+      {declareDigits<2>, doNothing, {digit, digit}, {digit}, PartRole::Finish}};
+  for (const std::size_t rows : {0, 1, 2, 9, 2047, 2049, 16380, 16384, 16385, 8 * 16384 + 2053}) {
+    Server server(parts, {{Source::Column}, {{0, 0}}}, keys);
+    std::uint64_t sum = 0;
+    for (std::size_t first = 0; first < rows; first += chunkRows) {
+      values.resize(std::min(chunkRows, rows - first));
+      for (std::uint64_t &value : values)
+        sum += value = random() % 16;
+      const std::vector<std::byte> bytes = encrypt(format);
+      EXPECT_TRUE(server.process({{{&format, bytes}}}, values.size(), ignoreProgress).empty());
+    }
+    Values total(1);
+    client.decrypt({server.totalFormats().data(), server.finish().at(0)}, total);
+    EXPECT_EQ(total.front(), sum % 16) << rows << " rows";
+  }
+}
+
+TEST_F(Engine, BroadcastingAddsAtMostThePackingNoise) {
+  keys.generate({PackingKey::recipe()}, key);
+  values = {2};
+  const ColumnFormat format = ColumnFormat::fresh(byte);
+  const Glwe digit = readDigit({&format, encrypt(format)}, 1, 0);
+  const GlweSecret secret = GlweSecret::ring(key);
+  const Polynomial before = phase(secret, digit);
+  const Polynomial after = phase(secret, RowMover(keys).broadcast(digit.clone()));
+  NoiseMeter meter;
+  meter.add(after, Polynomial(chunkRows, before.front()));
+  EXPECT_LE(meter.variance(), packingVariance());
 }
 
 TEST_F(Engine, StoringAddsTheStatedNoise) {

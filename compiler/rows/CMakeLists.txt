@@ -1,0 +1,1 @@
+target_sources(LuthierPasses PRIVATE Folds.cpp Handover.cpp Planner.cpp Split.cpp)

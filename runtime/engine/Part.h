@@ -1,0 +1,29 @@
+#pragma once
+
+#include "runtime/engine/Machine.h"
+#include "runtime/engine/Server.h"
+
+namespace luthier {
+
+/// One column of up to `chunkRows` rows, least significant digit first.
+using Digits = std::vector<Glwe>;
+
+/// One part of a program, started and ready to run.
+class Part {
+public:
+  Part(Executable code, Evaluators &evaluators);
+
+  const Executable code;
+  const Scheme &scheme() const { return *machine.scheme; }
+  /// Lookups and selections for each row.
+  std::size_t bootstrapCount() const { return machine.bootstrapCount; }
+
+  /// A column with fewer digits than its argument is widened with zeros.
+  std::vector<Digits> run(std::vector<Digits> arguments, std::size_t rows,
+                          const Progress &progress);
+
+private:
+  LuthierMachine machine;
+};
+
+} // namespace luthier

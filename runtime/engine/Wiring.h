@@ -1,0 +1,88 @@
+// How the parts of a compiled program fit together. docs/rows.md describes them.
+#pragma once
+
+#include "runtime/scheme/Encoding.h"
+#include "runtime/support/Error.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace luthier {
+
+/// A merge folds this many rows into one.
+inline constexpr std::size_t mergeFanIn = 8;
+
+/// Digits pass from part to part in `Scheme::inputEncoding`, and are packed at most once on the
+/// way.
+enum class PartRole : std::uint8_t {
+  /// Runs once, on one row. It takes the shared arguments, and gives what the rows need of them.
+  Shared,
+  /// Runs on every chunk. It gives each result, or one row's contribution to it.
+  Row,
+  /// Takes `mergeFanIn` rows of all totals, row after row, and gives one. Zeros change no total.
+  /// Each merge feeds the next, and the last feeds itself.
+  Merge,
+  /// Runs once. It takes each merged total and its offset, and gives the totals to be stored.
+  Finish,
+};
+
+/// Where an argument of the row part comes from.
+enum class Source : std::uint8_t { Column, Plain, Shared, SharedPlain, RowIndex, SharedPart };
+
+inline bool isShared(Source source) {
+  return source == Source::Shared || source == Source::SharedPlain;
+}
+inline bool isBroadcast(Source source) {
+  return source == Source::Shared || source == Source::SharedPart;
+}
+
+struct Total {
+  /// Among the results of the row part.
+  std::uint32_t result;
+  /// Each row adds this to its contribution, so the total's offset is this times the rows.
+  std::uint64_t bias;
+  bool operator==(const Total &) const = default;
+};
+
+struct Wiring {
+  /// One for each argument of the row part.
+  std::vector<Source> sources;
+  std::vector<Total> totals;
+  /// Beyond this a sum could wrap.
+  std::uint64_t maxRows = std::numeric_limits<std::uint64_t>::max();
+  bool operator==(const Wiring &) const = default;
+
+  /// Whether encrypted values are copied into every row.
+  bool broadcasts() const { return std::ranges::any_of(sources, isBroadcast); }
+  bool isTotal(std::size_t result) const {
+    return std::ranges::binary_search(totals, result, {}, &Total::result);
+  }
+
+  void checkRows(std::uint64_t rows) const {
+    if (rows > maxRows)
+      throw Error("a sum over {} rows could overflow, so this program takes at most {}; sum a "
+                  "narrower value, or run fewer rows at a time",
+                  rows, maxRows);
+  }
+};
+
+inline std::size_t digitCount(std::span<const ColumnEncoding> columns) {
+  std::size_t count = 0;
+  for (const ColumnEncoding &column : columns)
+    count += column.fields.size();
+  return count;
+}
+
+struct CompiledPart {
+  PartRole role;
+  std::vector<ColumnEncoding> arguments, results;
+  /// Relocatable native code.
+  std::string object;
+  bool operator==(const CompiledPart &) const = default;
+};
+
+} // namespace luthier

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "tools/luthier/GivenFiles.h"
+
+#include <cstdio>
+#include <memory>
+#include <optional>
+
+namespace luthier::driver {
+
+/// The arguments that the server supplies in the clear, with `--plain`.
+class PlainArguments {
+public:
+  /// Reads the files whole, so that a bad value stops a long run before it starts.
+  PlainArguments(const Signature &signature, std::span<const std::string> assignments);
+
+  std::span<const GivenFile> files() const { return given; }
+  const ClearColumns &shared() const { return sharedValues; }
+
+  /// The rows of the run: those of its encrypted columns, else `asked`, else those of the files.
+  /// Throws unless all agree. A file of one record serves any number of rows.
+  std::uint64_t countRows(std::optional<std::uint64_t> encrypted,
+                          std::optional<std::uint64_t> asked) const;
+
+  /// The next rows of the arguments that are not shared. A file that has run out repeats its last
+  /// record, and `countRows` refuses it unless that is its only one.
+  ClearColumns next(std::size_t rows);
+
+private:
+  /// A file's records as words, in a temporary file, so that memory does not grow with them.
+  struct Spool {
+    explicit Spool(const GivenFile &source);
+
+    const GivenFile &source;
+    std::unique_ptr<std::FILE, int (*)(std::FILE *)> words;
+    std::uint64_t rows = 0;
+    std::vector<std::uint64_t> record;
+  };
+
+  std::vector<Heading> columns;
+  std::vector<GivenFile> given;
+  std::vector<Spool> spools;
+  ClearColumns sharedValues;
+};
+
+} // namespace luthier::driver
