@@ -1,11 +1,15 @@
 add_library(LuthierPasses
   Dialects.cpp
   Pipelines.cpp
+  analysis/ChoiceLimits.cpp
+  analysis/Cones.cpp
   analysis/LinearForm.cpp
   analysis/NoiseAnalysis.cpp
+  analysis/Parity.cpp
   analysis/RangeAnalysis.cpp
   analysis/Retabulation.cpp
   analysis/Target.cpp
+  analysis/XorNetworks.cpp
   frontend/Columns.cpp
   frontend/RowFeatures.cpp
   lowering/BootToLLVM.cpp
@@ -14,7 +18,11 @@ add_library(LuthierPasses
   lowering/DigitBuilder.cpp
   lowering/EncToLut.cpp
   lowering/Fields.cpp
+  lowering/Heap.cpp
   lowering/LutToBoot.cpp
+  lowering/Parities.cpp
+  lowering/Products.cpp
+  transforms/Balance.cpp
   transforms/FuseTables.cpp
   transforms/Lookups.cpp
   transforms/ManageNoise.cpp

@@ -13,7 +13,7 @@ def ScalarizePass : FunctionPass<"enc-scalarize"> {
 }
 
 def FuseTablesPass : FunctionPass<"enc-fuse-tables"> {
-  let summary = "Turn the operations that depend on one value into tables, where that is cheaper";
+  let summary = "Turn the operations that depend on a few bits into tables, where that is cheaper";
   let description = [{
     Both forms are lowered on trial and priced by the scheme, so no second cost model can disagree
     with the lowering.
@@ -21,11 +21,21 @@ def FuseTablesPass : FunctionPass<"enc-fuse-tables"> {
   let dependentDialects = ["lut::LutDialect"];
 }
 
+def BalancePass : FunctionPass<"enc-balance"> {
+  let summary = "Turn chains of `and`, `or`, minimum and maximum into trees";
+  let description = [{
+    A tree has the rotations of its chain, in fewer stages. Operands that are ready early are
+    combined first. Sums and exclusive ors need no tree, since their lowering takes all their terms
+    at once.
+  }];
+}
+
 def EncToLutPass : FunctionPass<"enc-to-lut"> {
   let summary = "Lower scalar integers to digits, sums and lookups";
   let description = [{
     Sums stay unreduced until something needs their bits. Range analysis bounds each digit, so a sum
-    that cannot carry needs no lookup.
+    that cannot carry needs no lookup. A network of exclusive ors, shifts and masks is built straight
+    from its sources, where that is cheaper.
   }];
   let dependentDialects = ["lut::LutDialect"];
 }
@@ -42,6 +52,10 @@ def LinearizePass : FunctionPass<"lut-linearize"> {
   let summary = "Replace a lookup whose tables are affine by sums";
 }
 
+def SimplifyPass : FunctionPass<"lut-simplify"> {
+  let summary = "Run `lut-compose`, `lut-share-rotations` and `lut-linearize` as one pass";
+}
+
 def ManageNoisePass : FunctionPass<"lut-manage-noise"> {
   let summary = "Bring every input and result within the scheme's noise budget";
   let description = [{
@@ -52,6 +66,10 @@ def ManageNoisePass : FunctionPass<"lut-manage-noise"> {
 
 def SchedulePass : FunctionPass<"lut-schedule"> {
   let summary = "Assign independent lookups and selections to stages that fill whole batches";
+  let description = [{
+    Work that would open a mostly empty batch waits for spare slots in a later stage, if it has the
+    slack and the scheme prices the result lower.
+  }];
   let options = [Option<"rows", "rows", "uint64_t", "2048", "The number of rows to optimise for">];
 }
 

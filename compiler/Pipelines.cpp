@@ -37,10 +37,9 @@ void buildPlanningPipeline(OpPassManager &manager, StringRef scheme, uint64_t ro
   function.addPass(createCanonicalizerPass());
   function.addPass(createExpandArithmeticPass());
   function.addPass(createFuseTablesPass());
+  function.addPass(createBalancePass());
   function.addPass(createEncToLutPass());
-  function.addPass(createComposeLookupsPass());
-  function.addPass(createShareRotationsPass());
-  function.addPass(createLinearizePass());
+  function.addPass(createSimplifyPass());
   function.addPass(createManageNoisePass());
   function.addPass(createSchedulePass({rows}));
 }

@@ -7,7 +7,7 @@ namespace luthier {
 void LinearForm::append(Term term) {
   auto sum = term.digit.getDefiningOp<lut::SumOp>();
   if (sum && sum.getInputs().empty())
-    constant += term.coefficient * static_cast<int64_t>(sum.getConstant());
+    constant = wrappingSum(constant, wrappingProduct(term.coefficient, sum.getConstant()));
   else if (term.coefficient != 0)
     terms.push_back(term);
 }
@@ -16,14 +16,14 @@ void LinearForm::add(Term term) {
   auto *same = llvm::find_if(terms, [&](Term other) { return other.digit == term.digit; });
   if (same == terms.end())
     append(term);
-  else if ((same->coefficient += term.coefficient) == 0)
+  else if ((same->coefficient = wrappingSum(same->coefficient, term.coefficient)) == 0)
     terms.erase(same);
 }
 
 void LinearForm::add(const LinearForm &other, int64_t scale) {
-  constant += scale * other.constant;
+  constant = wrappingSum(constant, wrappingProduct(scale, other.constant));
   for (Term term : other.terms)
-    add({term.digit, scale * term.coefficient});
+    add({term.digit, wrappingProduct(scale, term.coefficient)});
 }
 
 lut::Range LinearForm::range() const {
@@ -39,7 +39,7 @@ lut::Range LinearForm::range() const {
 int64_t LinearForm::evaluate(ArrayRef<int64_t> digits) const {
   int64_t total = constant;
   for (auto [term, value] : llvm::zip_equal(terms, digits))
-    total += term.coefficient * value;
+    total = wrappingSum(total, wrappingProduct(term.coefficient, value));
   return total;
 }
 
@@ -97,6 +97,8 @@ unsigned SumExpander::depthOf(Value digit) {
 }
 
 LinearForm SumExpander::expand(Value digit, Substitute substitute) {
+  if (!substitute && !digit.getDefiningOp<lut::SumOp>())
+    return {{{digit, 1}}};
   LinearForm sums, leaves, atoms;
   auto meet = [&](Term term) {
     (term.digit.getDefiningOp<lut::SumOp>() ? sums : leaves).add(term);

@@ -4,6 +4,15 @@
 
 namespace luthier {
 
+/// Arithmetic modulo 2^64, which the coefficients of a wide integer's sum need.
+inline int64_t wrappingSum(uint64_t lhs, uint64_t rhs) { return static_cast<int64_t>(lhs + rhs); }
+inline int64_t wrappingProduct(uint64_t lhs, uint64_t rhs) {
+  return static_cast<int64_t>(lhs * rhs);
+}
+inline int64_t powerOfTwo(unsigned exponent) {
+  return exponent < 64 ? static_cast<int64_t>(uint64_t{1} << exponent) : 0;
+}
+
 struct Term {
   mlir::Value digit;
   int64_t coefficient;
@@ -12,7 +21,8 @@ struct Term {
   int64_t span() const { return std::abs(coefficient) * (lut::rangeOf(digit).size() - 1); }
 };
 
-/// A constant plus a weighted sum of digits, which need not exist as an operation.
+/// A constant plus a weighted sum of digits, which need not exist as an operation. Adding and
+/// evaluating wrap at 2^64; only a sum with small coefficients has a range.
 struct LinearForm {
   llvm::SmallVector<Term, 4> terms;
   int64_t constant = 0;

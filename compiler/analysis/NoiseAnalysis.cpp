@@ -5,6 +5,7 @@
 #include "llvm/ADT/IntEqClasses.h"
 
 #include <cmath>
+#include <numeric>
 
 using namespace mlir;
 
@@ -18,33 +19,72 @@ bool overlap(ArrayRef<unsigned> lhs, ArrayRef<unsigned> rhs) {
   return llvm::any_of(lhs, [&](unsigned item) { return llvm::binary_search(rhs, item); });
 }
 
-void unite(std::vector<unsigned> &sorted, ArrayRef<unsigned> more) {
-  std::vector<unsigned> both;
-  std::ranges::set_union(sorted, more, std::back_inserter(both));
-  sorted = std::move(both);
-}
-
 } // namespace
 
 NoiseAnalysis::NoiseAnalysis(const Scheme &scheme)
     : scheme(scheme),
-      argumentDeviation(std::sqrt(scheme.inputEncoding(scheme.digitBits()).variance)) {}
+      argumentDeviation(std::sqrt(scheme.inputEncoding(scheme.digitBits()).variance)),
+      selectionDeviation(hasSelections(scheme) ? std::sqrt(scheme.selectionVariance()) : 0) {}
+
+void NoiseAnalysis::reset() {
+  expander = {};
+  variances.clear();
+  atoms.clear();
+  storage.clear();
+}
+
+double NoiseAnalysis::varianceOf(Value digit) {
+  if (!digit.getDefiningOp<lut::SumOp>())
+    return varianceOf(LinearForm{{{digit, 1}}});
+  if (auto known = variances.find(digit); known != variances.end())
+    return known->second;
+  double variance = varianceOf(expander.expand(digit));
+  return variances[digit] = variance;
+}
+
+std::optional<double> NoiseAnalysis::independentVariance(const LinearForm &form) {
+  SmallVector<Origin, 16> origins;
+  double variance = 0;
+  for (Term term : form.terms) {
+    const Atom &atom = atomOf(term.digit);
+    if ((!atom.inheritedFrom.empty() && form.terms.size() > 1) ||
+        llvm::is_contained(origins, atom.origin))
+      return std::nullopt;
+    origins.push_back(atom.origin);
+    variance += static_cast<double>(term.coefficient * term.coefficient) *
+                (atom.ownVariance + atom.inheritedDeviation * atom.inheritedDeviation);
+  }
+  return variance;
+}
 
 double NoiseAnalysis::varianceOf(const LinearForm &form) {
+  if (std::optional<double> variance = independentVariance(form))
+    return *variance;
   // What the sum takes from each origin.
   struct Share {
-    std::vector<double> weights;
+    SmallVector<std::pair<const Atom *, double>, 2> atoms;
     double inheritedDeviation = 0;
     ArrayRef<Origin> inheritedFrom;
+
+    double exactVariance() const {
+      double variance = 0;
+      for (auto [index, first] : llvm::enumerate(atoms)) {
+        auto [atom, scale] = first;
+        variance += scale * scale * atom->ownVariance;
+        for (auto [other, otherScale] : ArrayRef(atoms).take_front(index))
+          variance += 2 * scale * otherScale *
+                      std::inner_product(atom->weights.begin(), atom->weights.end(),
+                                         other->weights.begin(), 0.0);
+      }
+      return std::max(variance, 0.0);
+    }
   };
   llvm::SmallMapVector<Origin, Share, 8> byOrigin;
   for (Term term : form.terms) {
     const Atom &atom = atomOf(term.digit);
     auto scale = static_cast<double>(term.coefficient);
     Share &share = byOrigin[atom.origin];
-    share.weights.resize(atom.weights.size());
-    for (auto [total, weight] : llvm::zip_equal(share.weights, atom.weights))
-      total += scale * weight;
+    share.atoms.emplace_back(&atom, scale);
     share.inheritedDeviation += std::abs(scale) * atom.inheritedDeviation;
     share.inheritedFrom = atom.inheritedFrom;
   }
@@ -66,7 +106,7 @@ double NoiseAnalysis::varianceOf(const LinearForm &form) {
   SmallVector<Cluster> totals(clusters.getNumClasses(), Cluster{});
   for (auto [index, share] : llvm::enumerate(llvm::make_second_range(shares))) {
     Cluster &total = totals[clusters[index]];
-    total.exactVariance += luthier::varianceOf(share.weights);
+    total.exactVariance += share.exactVariance();
     total.boundedDeviation += share.inheritedDeviation;
     ++total.size;
   }
@@ -98,29 +138,38 @@ const NoiseAnalysis::Atom &NoiseAnalysis::atomOf(Value digit) {
     return *known;
   if (auto lookup = digit.getDefiningOp<lut::LookupOp>()) {
     Origin origin = nextOrigin++;
-    NoiseWeights rows = scheme.lookupNoise(tablesOf(lookup));
-    for (auto [output, row] : llvm::zip_equal(lookup.getOutputs(), rows))
-      define(output, {origin, std::move(row)});
+    for (auto [output, row] : llvm::zip_equal(lookup.getOutputs(), weightsOf(lookup)))
+      define(output, {origin, row, luthier::varianceOf(row)});
   } else if (auto select = digit.getDefiningOp<lut::SelectOp>()) {
     define(digit, describe(select));
   } else {
-    define(digit, {nextOrigin++, {argumentDeviation}});
+    define(digit, {nextOrigin++, argumentDeviation, argumentDeviation * argumentDeviation});
   }
   return *atoms[digit];
 }
 
+const NoiseWeights &NoiseAnalysis::weightsOf(lut::LookupOp lookup) {
+  auto [known, isNew] = tableWeights.try_emplace(
+      {lookup.getTables().getAsOpaquePointer(), sizesOf(lookup.getInputs())});
+  if (isNew)
+    known->second = scheme.lookupNoise(tablesOf(lookup));
+  return known->second;
+}
+
 NoiseAnalysis::Atom NoiseAnalysis::describe(lut::SelectOp select) {
-  Atom result = {nextOrigin++, {std::sqrt(scheme.selectionVariance())}};
+  Atom result = {nextOrigin++, selectionDeviation, selectionDeviation * selectionDeviation};
+  SmallVector<Origin, 64> origins;
   for (Value choice : select.getChoices()) {
     LinearForm form = expander.expand(choice);
     result.inheritedDeviation = std::max(result.inheritedDeviation, std::sqrt(varianceOf(form)));
     for (Term term : form.terms) {
       const Atom &atom = atomOf(term.digit);
-      unite(result.inheritedFrom, atom.inheritedFrom);
-      unite(result.inheritedFrom, atom.origin);
+      llvm::append_range(origins, atom.inheritedFrom);
+      origins.push_back(atom.origin);
     }
   }
-
+  llvm::sort(origins);
+  result.inheritedFrom.assign(origins.begin(), llvm::unique(origins));
   return result;
 }
 

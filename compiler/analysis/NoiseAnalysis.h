@@ -4,6 +4,7 @@
 #include "runtime/scheme/Scheme.h"
 
 #include <deque>
+#include <map>
 
 namespace luthier {
 
@@ -17,7 +18,10 @@ public:
   explicit NoiseAnalysis(const Scheme &scheme);
 
   double varianceOf(const LinearForm &atoms);
-  double varianceOf(mlir::Value digit) { return varianceOf(expander.expand(digit)); }
+  double varianceOf(mlir::Value digit);
+
+  /// Forgets every digit, so that the function may change, but not what the scheme said of tables.
+  void reset();
 
   /// The most noise that any lookup or selection reads, or nothing if there are none.
   std::optional<double> worstInputVariance(mlir::func::FuncOp function);
@@ -28,18 +32,26 @@ private:
 
   struct Atom {
     Origin origin;
-    std::vector<double> weights;
+    llvm::ArrayRef<double> weights;
+    /// The squared norm of the weights.
+    double ownVariance;
     double inheritedDeviation = 0;
     /// Sorted.
     std::vector<Origin> inheritedFrom;
   };
 
+  /// The variance of a sum whose terms have nothing in common, or nothing if some may.
+  std::optional<double> independentVariance(const LinearForm &atoms);
+  const NoiseWeights &weightsOf(lut::LookupOp lookup);
   const Atom &atomOf(mlir::Value digit);
   Atom describe(lut::SelectOp select);
   void define(mlir::Value digit, Atom atom);
 
   const Scheme &scheme;
-  double argumentDeviation;
+  double argumentDeviation, selectionDeviation;
+  /// By a lookup's tables and the sizes of its inputs.
+  std::map<std::pair<const void *, std::vector<unsigned>>, NoiseWeights> tableWeights;
+  llvm::DenseMap<mlir::Value, double> variances;
   SumExpander expander;
   Origin nextOrigin = 0;
   std::deque<Atom> storage;

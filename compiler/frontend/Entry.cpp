@@ -52,18 +52,6 @@ size_t sizeOf(Operation &op) {
   return size;
 }
 
-LogicalResult refuseWhatHasNoLowering(func::FuncOp function) {
-  auto isWide = [](Type type) { return enc::widthOf(type) > 8; };
-  for (Operation &op : function.front()) {
-    if (llvm::any_of(op.getOperandTypes(), isWide) || llvm::any_of(op.getResultTypes(), isWide) ||
-        llvm::any_of(op.getNextNode() ? TypeRange() : function.getArgumentTypes(), isWide))
-      return emitError(op.getLoc(), "encrypted integers wider than 8 bits are not supported yet");
-    if (isa<enc::ShlOp, enc::ShrUOp, enc::ShrSOp, enc::RotlOp, enc::RotrOp>(op))
-      return op.emitOpError("by a constant is not supported yet");
-  }
-  return success();
-}
-
 func::FuncOp findEntry(ModuleOp module, StringRef name) {
   if (auto named = module.lookupSymbol<func::FuncOp>(name.empty() ? "main" : name))
     return named;
@@ -144,7 +132,7 @@ LogicalResult checkScalarLanguage(func::FuncOp function) {
   for (Operation &op : function.front())
     if (llvm::any_of(op.getOperandTypes(), llvm::IsaPred<TensorType>))
       return op.emitOpError("has a tensor operand; run enc-scalarize first");
-  return refuseWhatHasNoLowering(function);
+  return success();
 }
 
 } // namespace luthier

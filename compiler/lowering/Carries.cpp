@@ -1,6 +1,6 @@
 // Carry propagation. A column is the terms of a sum that start within some bits, as a small number.
 // From the lowest bit up, each column becomes a field and a carry into the rest of the sum.
-#include "compiler/lowering/Fields.h"
+#include "compiler/lowering/Heap.h"
 
 #include <bit>
 
@@ -12,12 +12,12 @@ namespace {
 class CarryChain {
 public:
   CarryChain(DigitBuilder &builder, const LinearForm &sum, unsigned width)
-      : builder(builder), scheme(builder.scheme()), digitBits(scheme.digitBits()), rest(sum),
-        width(width) {}
+      : builder(builder), scheme(builder.scheme()), digitBits(scheme.digitBits()),
+        rest(flattenHeap(builder, sum, width)), width(width) {}
 
   Fields run() {
     while (shift < width) {
-      rest = wrapCoefficients(rest, width);
+      rest = wrapCoefficients(rest, width - shift);
       unsigned room = alignedFields(shift, width, digitBits).front().bits;
       if (!takeFreeField(room) && !takeFieldByLookup(room))
         compress(room);
@@ -26,41 +26,53 @@ public:
   }
 
 private:
-  struct Division {
-    Value remainder, quotient;
-  };
-
-  bool startsWithin(Term term, unsigned bits) const {
-    return std::countr_zero<uint64_t>(term.coefficient) < static_cast<int>(shift + bits);
+  static bool startsWithin(Term term, unsigned bits) {
+    return std::countr_zero<uint64_t>(term.coefficient) < static_cast<int>(bits);
   }
 
   LinearForm column(unsigned bits) const {
-    LinearForm result = {.constant = bitsOf(rest.constant, shift, bits)};
+    LinearForm result = {.constant = bitsOf(rest.constant, 0, bits)};
     for (Term term : rest.terms)
       if (startsWithin(term, bits))
-        result.append({term.digit, term.coefficient >> shift});
+        result.terms.push_back(term);
     return result;
   }
 
   void removeColumn(unsigned bits) {
     llvm::erase_if(rest.terms, [&](Term term) { return startsWithin(term, bits); });
-    rest.constant -= bitsOf(rest.constant, shift, bits) << shift;
+    rest.constant -= bitsOf(rest.constant, 0, bits);
   }
 
-  /// Adds to the rest of the sum, `offset` bits above the current bit.
-  void addToRest(const LinearForm &form, unsigned offset = 0) {
-    rest.constant += form.constant << (shift + offset);
-    for (Term term : form.terms)
-      rest.append({term.digit, term.coefficient << (shift + offset)});
+  void addToRest(const LinearForm &form) {
+    rest.constant = wrappingSum(rest.constant, form.constant);
+    llvm::append_range(rest.terms, form.terms);
   }
-
-  void addToRest(Value digit, unsigned offset) { addToRest(LinearForm{{{digit, 1}}}, offset); }
 
   void emit(unsigned bits, Division division) {
     removeColumn(bits);
-    addToRest(division.quotient, bits);
+    rest.constant >>= bits;
+    for (Term &term : rest.terms)
+      term.coefficient >>= bits;
+    rest.append({division.quotient, 1});
     fields.push_back({division.remainder, shift, bits});
     shift += bits;
+  }
+
+  /// The top column's carry is dropped, so it may as well wrap at the digit modulus.
+  bool wraps(unsigned bits) const { return hasSelections(scheme) && shift + bits == width; }
+
+  /// How many of `terms`, from the first, are quiet enough to wrap in one sum. Two always are.
+  size_t wrappableCount(ArrayRef<Term> terms) const {
+    int64_t gain = 0;
+    auto fits = [&](Term term) {
+      gain += term.coefficient * term.coefficient;
+      return gain <= digitCapacity(scheme) * digitCapacity(scheme);
+    };
+    return terms.take_front(maxTermsPerSum).take_while(fits).size();
+  }
+
+  Value wrap(const LinearForm &sum) {
+    return divideOnPaddingBit(builder, builder.sum(sum, {0, digitModulus(scheme) - 1})).remainder;
   }
 
   /// A column whose carry is always the same needs no lookup. The narrowest is taken, since joining
@@ -99,60 +111,63 @@ private:
       return std::nullopt;
     bool hasTwoCarries = (range.high >> digitBits) - (range.low >> digitBits) == 1;
     if (bits == digitBits && hasTwoCarries)
-      return divideOnPaddingBit(builder.sum(sum));
-    if (shift + bits < width)
+      return divideOnPaddingBit(builder, builder.sum(sum));
+    if (!wraps(bits) || wrappableCount(sum.terms) < sum.terms.size())
       return std::nullopt;
-    // The top column's carry is dropped, so it may as well wrap at the digit modulus.
-    Division wrapped = divideOnPaddingBit(builder.sum(sum, {0, digitModulus(scheme) - 1}));
-    return Division{digitAt(builder, {{wrapped.remainder, 0, digitBits}}, {0, bits}),
-                    builder.constant(0)};
+    return Division{digitAt(builder, {{wrap(sum), 0, digitBits}}, {0, bits}), builder.constant(0)};
   }
 
-  /// A carry of two values is a table that one rotation can apply across the padding bit. The
-  /// remainder is not, but it is what is left once the carry is taken away.
-  Division divideOnPaddingBit(Value sum) {
-    Value carry = builder.applyToSum({{{sum, 1}}}, [&](int64_t x) { return x >> digitBits; });
-    LinearForm remainder;
-    remainder.append({sum, 1});
-    remainder.append({carry, -digitCapacity(scheme)});
-    return {builder.sum(remainder, {0, digitCapacity(scheme) - 1}), carry};
-  }
-
-  /// Shrinks a column that is too large for one rotation, by reducing its widest terms.
+  /// Shrinks a column that is too large for one rotation. What that leaves goes behind the other
+  /// terms, so a tall column becomes a tree.
   void compress(unsigned room) {
     LinearForm sum = column(room);
     removeColumn(room);
+    addToRest({.constant = sum.constant});
+    if (wraps(room)) {
+      ArrayRef<Term> terms = sum.terms;
+      size_t count = wrappableCount(terms);
+      llvm::append_range(rest.terms, terms.drop_front(count));
+      rest.append({wrap({llvm::to_vector<4>(terms.take_front(count))}), 1});
+      return;
+    }
     bool usesPadding = hasSelections(scheme);
     SmallVector<LinearForm> parts = DigitBuilder::partition(
         sum.terms, (usesPadding ? digitModulus(scheme) : digitCapacity(scheme)) - 1);
-    size_t inputsOfOneLookup = usesPadding ? 1 : 2;
-    LinearForm chosen;
-    for (auto [index, part] : llvm::enumerate(parts)) {
-      if (index < inputsOfOneLookup)
-        llvm::append_range(chosen.terms, part.terms);
-      else
-        addToRest(part);
-    }
-    chosen.constant = -chosen.range().low;
-    addToRest({.constant = sum.constant - chosen.constant});
+    // The narrowest parts wait, since the remainders of the others may fill them up.
+    size_t partsPerLookup = usesPadding ? 1 : 2;
+    size_t lookups = std::max<size_t>(parts.size() / partsPerLookup, 3) - 2;
+    SmallVector<LinearForm> chosen(lookups);
+    for (auto [index, part] : llvm::enumerate(parts))
+      llvm::append_range(index < lookups * partsPerLookup ? chosen[index / partsPerLookup].terms
+                                                          : rest.terms,
+                         part.terms);
+    for (LinearForm &group : chosen)
+      reduce(group);
+  }
 
-    if (usesPadding && chosen.range().size() <= digitModulus(scheme)) {
-      Division division = divideOnPaddingBit(builder.sum(chosen));
-      addToRest(division.remainder, 0);
-      addToRest(division.quotient, digitBits);
+  /// Adds the digits of `group` to the rest of the sum.
+  void reduce(LinearForm &group) {
+    lut::Range range = group.range();
+    group.constant = -range.low;
+    addToRest({.constant = range.low});
+    if (hasSelections(scheme) && range.size() <= digitModulus(scheme)) {
+      Division division = divideOnPaddingBit(builder, builder.sum(group));
+      rest.append({division.remainder, 1});
+      rest.append({division.quotient, digitCapacity(scheme)});
       return;
     }
-    for (DigitField part : alignedFields(shift, width, digitBits)) {
+    unsigned end = std::min<unsigned>(width, shift + std::bit_width<uint64_t>(range.size() - 1));
+    for (DigitField part : alignedFields(shift, end, digitBits)) {
       unsigned offset = part.shift - shift;
-      addToRest(builder.applyToSum(chosen, [&](int64_t x) { return bitsOf(x, offset, part.bits); }),
-                offset);
+      auto table = [&](int64_t x) { return bitsOf(x, offset, part.bits); };
+      rest.append({builder.applyToSum(group, table), powerOfTwo(offset)});
     }
   }
 
   DigitBuilder &builder;
   const Scheme &scheme;
   unsigned digitBits;
-  /// What is not yet in `fields`: a multiple of 2^shift.
+  /// What is not yet in `fields`, divided by 2^shift.
   LinearForm rest;
   unsigned width, shift = 0;
   Fields fields;
@@ -168,7 +183,9 @@ LinearForm wrapCoefficients(const LinearForm &sum, unsigned width) {
   LinearForm wrapped = {.constant = bitsOf(sum.constant, 0, width)};
   // Negating twice keeps the top bit's weight positive.
   for (Term term : sum.terms)
-    wrapped.append({term.digit, -llvm::SignExtend64(-term.coefficient, width)});
+    wrapped.append(
+        {term.digit,
+         wrappingProduct(-1, llvm::SignExtend64(wrappingProduct(-1, term.coefficient), width))});
   return wrapped;
 }
 

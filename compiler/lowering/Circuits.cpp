@@ -54,36 +54,6 @@ Fields buildBitwise(DigitBuilder &builder, const Fields &lhs, const Fields &rhs,
   return result;
 }
 
-LinearForm buildProduct(DigitBuilder &builder, const Fields &lhs, const Fields &rhs) {
-  unsigned width = widthOf(lhs);
-  LinearForm product;
-  if (LinearForm factor = asSum(rhs); factor.terms.empty()) {
-    // A shift only reweighs the fields. Any other factor needs a table of each digit, so the fields
-    // are first joined.
-    if (llvm::isPowerOf2_64(factor.constant) ||
-        llvm::isPowerOf2_64(bitsOf(-factor.constant, 0, width))) {
-      product.add(asSum(lhs), factor.constant);
-      return product;
-    }
-    for (DigitField part : wholeDigits(builder, lhs))
-      product.add({digitAt(builder, lhs, part), factor.constant << part.shift});
-    return product;
-  }
-  for (DigitField left : wholeDigits(builder, lhs))
-    for (DigitField right : wholeDigits(builder, rhs)) {
-      unsigned shift = left.shift + right.shift;
-      if (shift >= width)
-        break;
-      // The last operand is the one looked up, so a digit's tables all share its rotation.
-      std::array factors = {slice(builder, rhs, right), slice(builder, lhs, left)};
-      Fields partial =
-          tabulateFields(builder, factors, 0, std::min(left.bits + right.bits, width - shift),
-                         [](ArrayRef<uint64_t> x) { return x[0] * x[1]; });
-      product.add(asSum(partial), int64_t{1} << shift);
-    }
-  return product;
-}
-
 Value buildLessThan(DigitBuilder &builder, Fields lhs, Fields rhs, bool isSigned) {
   if (isSigned)
     weighSignBits(builder, lhs.back(), rhs.back());
@@ -100,7 +70,7 @@ Value buildNotEqual(DigitBuilder &builder, const Fields &lhs, const Fields &rhs)
   auto isNonzero = [](int64_t x) -> int64_t { return x != 0; };
   LinearForm mismatches;
   for (DigitField part : wholeDigits(builder, lhs)) {
-    if (mismatches.range().size() == digitCapacity(builder.scheme()))
+    if (mismatches.range().high == maxTestableCount(builder.scheme()))
       mismatches = asSum({{builder.applyToSum(mismatches, isNonzero), 0, 1}});
     mismatches.add({builder.applyToSum(difference(builder, lhs, rhs, part), isNonzero), 1});
   }
@@ -117,6 +87,10 @@ Fields buildSelect(DigitBuilder &builder, Value condition, const Fields &ifTrue,
     result.push_back({builder.choose(condition, choices), part.shift, part.bits});
   }
   return result;
+}
+
+int64_t maxTestableCount(const Scheme &scheme) {
+  return digitCapacity(scheme) - (hasSelections(scheme) ? 0 : 1);
 }
 
 Fields buildSignExtension(DigitBuilder &builder, Fields input, unsigned width) {

@@ -9,14 +9,14 @@ namespace luthier {
 Fields buildBitwise(DigitBuilder &builder, const Fields &lhs, const Fields &rhs,
                     llvm::function_ref<uint64_t(llvm::ArrayRef<uint64_t>)> function);
 
-/// The partial products, with their carries pending.
-LinearForm buildProduct(DigitBuilder &builder, const Fields &lhs, const Fields &rhs);
-
 mlir::Value buildLessThan(DigitBuilder &builder, Fields lhs, Fields rhs, bool isSigned);
 mlir::Value buildNotEqual(DigitBuilder &builder, const Fields &lhs, const Fields &rhs);
 
 Fields buildSelect(DigitBuilder &builder, mlir::Value condition, const Fields &ifTrue,
                    const Fields &ifFalse);
+
+/// The most that a count may reach and still be told from zero by one lookup.
+int64_t maxTestableCount(const Scheme &scheme);
 
 Fields buildSignExtension(DigitBuilder &builder, Fields input, unsigned width);
 

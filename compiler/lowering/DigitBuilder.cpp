@@ -1,7 +1,6 @@
 #include "compiler/lowering/DigitBuilder.h"
 
 #include <map>
-#include <random>
 
 using namespace mlir;
 
@@ -32,36 +31,36 @@ void dropIdleInputs(SmallVector<Value> &inputs, lut::Table &table) {
 
 bool isConstant(Value digit) { return lut::rangeOf(digit).size() == 1; }
 
-/// The choices of a selection are outputs of one rotation, and the wider they are the noisier. If
-/// typical ones would each need a rotation of their own, it is cheaper to select narrower ones.
-unsigned affordableChoiceBits(const Scheme &scheme) {
-  auto size = static_cast<unsigned>(digitCapacity(scheme));
-  double budget = scheme.maxInputVariance() - scheme.selectionVariance();
-  std::minstd_rand random;
-  unsigned bits = scheme.digitBits();
-  for (; bits > 1; bits = bits % 2 == 0 ? bits / 2 : 1) {
-    Tables typical = {{size}, {size, lut::Table(size)}};
-    for (lut::Table &table : typical.outputs)
-      for (int &entry : table)
-        entry = static_cast<int>(random() % (1U << bits));
-    if (llvm::all_of(scheme.lookupNoise(typical),
-                     [&](const std::vector<double> &row) { return varianceOf(row) <= budget; }))
-      break;
-  }
-  return bits;
-}
-
 } // namespace
 
-DigitBuilder::DigitBuilder(Block &block, Location location, const Scheme &scheme)
-    : builder(location.getContext()), location(location), target(scheme) {
+DigitBuilder::DigitBuilder(Block &block, Location location, ChoiceLimits &limits)
+    : builder(location.getContext()), location(location), target(limits.scheme()), limits(limits) {
   builder.setInsertionPointToEnd(&block);
 }
 
-Value DigitBuilder::constant(int64_t value) {
-  LinearForm form = {.constant = value};
-  return unique(form.emit(builder, location, {value, value}).getDefiningOp());
+template <typename Op>
+Value DigitBuilder::unique(ValueRange operands, llvm::hash_code hash,
+                           function_ref<bool(Op)> matches, function_ref<Op()> create) {
+  Operation *&earlier = made[llvm::hash_combine(hash, llvm::hash_combine_range(operands))];
+  auto candidate = dyn_cast_if_present<Op>(earlier);
+  if (!candidate || !llvm::equal(earlier->getOperands(), operands) || !matches(candidate))
+    earlier = create();
+  return earlier->getResult(0);
 }
+
+Value DigitBuilder::emitSum(const LinearForm &form, lut::Range range) {
+  auto coefficients = llvm::map_to_vector(form.terms, [](Term term) { return term.coefficient; });
+  return unique<lut::SumOp>(
+      form.digits(),
+      llvm::hash_combine(ArrayRef(coefficients), form.constant, range.low, range.high),
+      [&](lut::SumOp sum) {
+        return sum.getCoefficients() == ArrayRef(coefficients) && lut::rangeOf(sum) == range &&
+               static_cast<int64_t>(sum.getConstant()) == form.constant;
+      },
+      [&] { return form.emit(builder, location, range).getDefiningOp<lut::SumOp>(); });
+}
+
+Value DigitBuilder::constant(int64_t value) { return emitSum({.constant = value}, {value, value}); }
 
 Value DigitBuilder::sum(const LinearForm &form, lut::Range range) {
   if (range.size() == 1)
@@ -72,7 +71,17 @@ Value DigitBuilder::sum(const LinearForm &form, lut::Range range) {
   if (form.terms.size() == 1 && coefficient == 1 && form.constant == 0 &&
       range.contains(lut::rangeOf(digit)))
     return digit;
-  return unique(form.emit(builder, location, range).getDefiningOp());
+  if (form.terms.size() > maxTermsPerSum)
+    if (LinearForm shorter = gather(form); shorter.terms.size() < form.terms.size())
+      return sum(shorter, range);
+  return emitSum(form, range);
+}
+
+LinearForm DigitBuilder::gather(const LinearForm &form) {
+  LinearForm parts = {.constant = form.constant};
+  for (const LinearForm &part : partition(form.terms, digitCapacity(target) - 1))
+    parts.append(part.terms.size() == 1 ? part.terms.front() : Term{sum(part), 1});
+  return parts;
 }
 
 Value DigitBuilder::tabulate(ValueRange inputs, function_ref<int64_t(ArrayRef<int64_t>)> function) {
@@ -99,9 +108,7 @@ Value DigitBuilder::applyToSum(const LinearForm &form, function_ref<int64_t(int6
     if (takesTable(target, input, table))
       return lookUp(input, table);
   }
-  LinearForm parts = {.constant = form.constant};
-  for (const LinearForm &part : partition(form.terms, digitCapacity(target) - 1))
-    parts.append(part.terms.size() == 1 ? part.terms.front() : Term{sum(part), 1});
+  LinearForm parts = gather(form);
   return tabulate(parts.digits(), [&](ArrayRef<int64_t> x) { return function(parts.evaluate(x)); });
 }
 
@@ -120,8 +127,12 @@ Value DigitBuilder::choose(Value index, ValueRange choices) {
              std::max(range.high, lut::rangeOf(choice).high)};
   if (!hasSelections(target))
     return chooseByMasking(index, choices, range);
-  return unique(lut::SelectOp::create(builder, location,
-                                      lut::digitType(builder.getContext(), range), index, choices));
+  return unique<lut::SelectOp>(
+      inputs, 0, [](lut::SelectOp) { return true; },
+      [&] {
+        return lut::SelectOp::create(builder, location, lut::digitType(builder.getContext(), range),
+                                     index, choices);
+      });
 }
 
 Value DigitBuilder::chooseByMasking(Value index, ValueRange choices, lut::Range range) {
@@ -148,11 +159,7 @@ bool DigitBuilder::fitsOneLookup(ValueRange inputs) const {
 }
 
 unsigned DigitBuilder::outputBitsFor(ValueRange inputs) {
-  if (!hasSelections(target) || fitsOneLookup(inputs))
-    return target.digitBits();
-  if (!choiceBits)
-    choiceBits = affordableChoiceBits(target);
-  return *choiceBits;
+  return !hasSelections(target) || fitsOneLookup(inputs) ? target.digitBits() : limits.bits();
 }
 
 SmallVector<LinearForm> DigitBuilder::partition(ArrayRef<Term> terms, int64_t span) {
@@ -160,11 +167,16 @@ SmallVector<LinearForm> DigitBuilder::partition(ArrayRef<Term> terms, int64_t sp
   for (Term term : terms)
     widestFirst.emplace(term.span(), term);
   SmallVector<LinearForm> parts;
-  for (Term term : llvm::make_second_range(widestFirst)) {
-    auto *part = llvm::find_if(parts, [&](const LinearForm &candidate) {
-      return candidate.range().size() - 1 + term.span() <= span;
-    });
-    (part == parts.end() ? parts.emplace_back() : *part).append(term);
+  SmallVector<int64_t> rooms;
+  for (auto [needed, term] : widestFirst) {
+    size_t index =
+        llvm::find_if(rooms, [&](int64_t room) { return room >= needed; }) - rooms.begin();
+    if (index == parts.size()) {
+      parts.emplace_back();
+      rooms.push_back(span);
+    }
+    parts[index].append(term);
+    rooms[index] = parts[index].terms.size() < maxTermsPerSum ? rooms[index] - needed : -1;
   }
   return parts;
 }
@@ -198,32 +210,15 @@ Value DigitBuilder::lookUp(ValueRange inputs, ArrayRef<int> table) {
   if (llvm::all_equal(table))
     return constant(table.front());
   if (takesTable(target, inputs, table))
-    return unique(lut::LookupOp::create(builder, location, inputs, table.vec()));
+    return unique<lut::LookupOp>(
+        inputs, llvm::hash_value(table),
+        [&](lut::LookupOp lookup) { return lookup.getTable(lookup.getResult(0)) == table; },
+        [&] { return lut::LookupOp::create(builder, location, inputs, table.vec()); });
   size_t length = lut::combinationCount(inputs.drop_front());
   Digits choices;
   for (size_t start = 0; start < table.size(); start += length)
     choices.push_back(lookUp(inputs.drop_front(), table.slice(start, length)));
   return choose(inputs.front(), choices);
-}
-
-Value DigitBuilder::unique(Operation *op) {
-  auto [earlier, isNew] = made.insert(op);
-  if (!isNew)
-    op->erase();
-  return (*earlier)->getResult(0);
-}
-
-unsigned DigitBuilder::SameOperation::getHashValue(Operation *op) {
-  return OperationEquivalence::computeHash(op, OperationEquivalence::directHashValue,
-                                           OperationEquivalence::ignoreHashValue,
-                                           OperationEquivalence::IgnoreLocations);
-}
-
-bool DigitBuilder::SameOperation::isEqual(Operation *lhs, Operation *rhs) {
-  auto isKey = [](Operation *op) { return op == getEmptyKey() || op == getTombstoneKey(); };
-  if (lhs == rhs || isKey(lhs) || isKey(rhs))
-    return lhs == rhs;
-  return OperationEquivalence::isEquivalentTo(lhs, rhs, OperationEquivalence::IgnoreLocations);
 }
 
 } // namespace luthier

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compiler/analysis/ChoiceLimits.h"
 #include "compiler/analysis/LinearForm.h"
-#include "compiler/analysis/Target.h"
 
 namespace luthier {
 
@@ -11,9 +11,11 @@ namespace luthier {
 /// A digit is narrow if it takes at most 2^digitBits values.
 class DigitBuilder {
 public:
-  DigitBuilder(mlir::Block &block, mlir::Location location, const Scheme &scheme);
+  DigitBuilder(mlir::Block &block, mlir::Location location, ChoiceLimits &limits);
 
   const Scheme &scheme() const { return target; }
+  ChoiceLimits &choiceLimits() { return limits; }
+  mlir::Location getLocation() const { return location; }
   void setLocation(mlir::Location next) { location = next; }
 
   mlir::Value constant(int64_t value);
@@ -32,8 +34,8 @@ public:
   bool fitsOneLookup(mlir::ValueRange inputs) const;
   /// How many bits of a table of `inputs` each output digit should hold.
   unsigned outputBitsFor(mlir::ValueRange inputs);
-  /// Deals terms into few sums that span at most `span`, the widest first. A term that alone spans
-  /// more has a sum of its own.
+  /// Deals terms into few short sums that span at most `span`, the widest first. A term that alone
+  /// spans more has a sum of its own.
   static llvm::SmallVector<LinearForm> partition(llvm::ArrayRef<Term> terms, int64_t span);
 
 private:
@@ -44,19 +46,20 @@ private:
   mlir::Value pack(mlir::ValueRange run);
   mlir::Value lookUp(mlir::ValueRange inputs, llvm::ArrayRef<int> table);
   mlir::Value chooseByMasking(mlir::Value index, mlir::ValueRange choices, lut::Range range);
-  /// The result of `op`, or that of an equal operation made earlier.
-  mlir::Value unique(mlir::Operation *op);
-
-  struct SameOperation : llvm::DenseMapInfo<mlir::Operation *> {
-    static unsigned getHashValue(mlir::Operation *op);
-    static bool isEqual(mlir::Operation *lhs, mlir::Operation *rhs);
-  };
+  /// The same sum, with its terms gathered into narrow digits.
+  LinearForm gather(const LinearForm &form);
+  mlir::Value emitSum(const LinearForm &form, lut::Range range);
+  /// An earlier operation of these operands that `matches`, or else the one that `create` makes.
+  /// `hash` covers whatever else `matches` compares.
+  template <typename Op>
+  mlir::Value unique(mlir::ValueRange operands, llvm::hash_code hash,
+                     llvm::function_ref<bool(Op)> matches, llvm::function_ref<Op()> create);
 
   mlir::OpBuilder builder;
   mlir::Location location;
   const Scheme &target;
-  std::optional<unsigned> choiceBits;
-  llvm::DenseSet<mlir::Operation *, SameOperation> made;
+  ChoiceLimits &limits;
+  llvm::DenseMap<llvm::hash_code, mlir::Operation *> made;
 };
 
 } // namespace luthier

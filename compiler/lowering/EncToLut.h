@@ -1,11 +1,13 @@
 #pragma once
 
-#include "dialects/Mlir.h"
-#include "runtime/scheme/Scheme.h"
+#include "compiler/analysis/ChoiceLimits.h"
 
 namespace luthier {
 
-/// Rewrites a function of encrypted scalars as one of digits.
-void lowerToDigits(mlir::func::FuncOp function, const Scheme &scheme);
+/// Refuses a function that has tensors, or an instruction with no circuit of its own.
+mlir::LogicalResult checkCoreLanguage(mlir::func::FuncOp function);
+
+/// Rewrites a function that passes that check as one of digits.
+void lowerToDigits(mlir::func::FuncOp function, ChoiceLimits &limits);
 
 } // namespace luthier

@@ -14,8 +14,19 @@ SmallVector<DigitField> alignedFields(unsigned from, unsigned to, unsigned bits)
 LinearForm asSum(const Fields &fields) {
   LinearForm sum;
   for (Field field : fields)
-    sum.append({field.digit, int64_t{1} << field.shift});
+    sum.append({field.digit, powerOfTwo(field.shift)});
   return sum;
+}
+
+Fields constantFields(DigitBuilder &builder, uint64_t value, unsigned width) {
+  Fields fields;
+  for (auto [shift, bits] : alignedFields(0, width, builder.scheme().digitBits()))
+    fields.push_back({builder.constant(bitsOf(value, shift, bits)), shift, bits});
+  return fields;
+}
+
+Fields lowFields(const Fields &fields, unsigned bits) {
+  return Fields(ArrayRef(fields).take_while([&](Field field) { return field.shift < bits; }));
 }
 
 Fields slice(DigitBuilder &builder, const Fields &fields, DigitField part) {

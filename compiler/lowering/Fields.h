@@ -17,14 +17,17 @@ using Fields = llvm::SmallVector<Field, 4>;
 
 inline unsigned widthOf(const Fields &fields) { return fields.back().shift + fields.back().bits; }
 
-inline int64_t bitsOf(int64_t value, unsigned shift, unsigned bits) {
-  return value >> shift & llvm::maskTrailingOnes<uint64_t>(bits);
+inline int64_t bitsOf(uint64_t value, unsigned shift, unsigned bits) {
+  return static_cast<int64_t>(value >> shift & llvm::maskTrailingOnes<uint64_t>(bits));
 }
 
 /// Cuts bits [from, to) at each multiple of `bits`.
 llvm::SmallVector<DigitField> alignedFields(unsigned from, unsigned to, unsigned bits);
 
 LinearForm asSum(const Fields &fields);
+Fields constantFields(DigitBuilder &builder, uint64_t value, unsigned width);
+/// The fewest fields that hold the low `bits`, which takes no lookup.
+Fields lowFields(const Fields &fields, unsigned bits);
 
 /// Some of an integer's bits, moved down to bit 0. Cutting through a field takes a lookup.
 Fields slice(DigitBuilder &builder, const Fields &fields, DigitField part);

@@ -1,8 +1,8 @@
 #include "compiler/Passes.h"
-#include "compiler/frontend/Entry.h"
+#include "compiler/analysis/Cones.h"
+#include "compiler/analysis/Instructions.h"
 #include "compiler/lowering/EncToLut.h"
 #include "compiler/transforms/Lookups.h"
-#include "dialects/enc/Enc.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -17,149 +17,182 @@ namespace luthier {
 
 namespace {
 
-/// Beyond this, a table costs more than any chain of instructions is likely to.
-constexpr unsigned maxRootWidth = 8;
+/// Beyond this, a table costs more than the instructions on so few bits are likely to.
+constexpr unsigned maxFusedBits = 8;
 
-/// The operations whose only secret input, directly or through each other, is one value.
-struct Cone {
-  Value root;
-  SmallVector<Operation *> ops;
-  /// The results that are used outside it.
-  SmallVector<Value> exits;
-};
-
-std::vector<Cone> findCones(func::FuncOp function) {
-  DenseMap<Value, Value> roots;
-  llvm::MapVector<Value, Cone> cones;
-  for (auto op : function.getOps<enc::Instruction>()) {
-    SmallVector<Value> sources;
-    for (Value operand : op->getOperands())
-      if (!operand.getDefiningOp<enc::ConstantOp>())
-        sources.push_back(roots.lookup_or(operand, operand));
-    if (sources.empty() || !llvm::all_equal(sources) || enc::widthOf(sources[0]) > maxRootWidth)
-      continue;
-    roots[op->getResult(0)] = sources[0];
-    cones.try_emplace(sources[0], Cone{sources[0]}).first->second.ops.push_back(op);
-  }
-  std::vector<Cone> found;
-  for (Cone &cone : cones.values()) {
-    auto isOutside = [&](Operation *user) {
-      return user->getNumResults() == 0 || roots.lookup(user->getResult(0)) != cone.root;
-    };
-    for (Operation *op : cone.ops)
-      if (llvm::any_of(op->getUsers(), isOutside))
-        cone.exits.push_back(op->getResult(0));
-    found.push_back(std::move(cone));
-  }
-  return found;
+template <typename Op>
+Value withConstant(OpBuilder &builder, Value value, uint64_t constant) {
+  if (constant == 0)
+    return value;
+  Value operand = enc::ConstantOp::create(builder, value.getLoc(), value.getType(),
+                                          ArrayRef(static_cast<int64_t>(constant)));
+  return Op::create(builder, value.getLoc(), value, operand);
 }
 
-/// Builds the exits of `cone` from `root` as the program does.
-SmallVector<Value> buildOriginal(OpBuilder &builder, const Cone &cone, Value root) {
-  IRMapping copies;
-  copies.map(cone.root, root);
-  for (Operation *op : cone.ops) {
-    for (Value operand : op->getOperands())
-      if (!copies.contains(operand))
-        builder.clone(*operand.getDefiningOp(), copies);
-    builder.clone(*op, copies);
-  }
-  return llvm::map_to_vector(cone.exits, [&](Value exit) { return copies.lookup(exit); });
+template <typename Op>
+Value withType(OpBuilder &builder, Value value, Type type) {
+  return value.getType() == type ? value : Op::create(builder, value.getLoc(), type, value);
 }
 
-/// Builds them with one table each.
-SmallVector<Value> buildTables(OpBuilder &builder, const Cone &cone, Value root) {
-  size_t size = size_t{1} << enc::widthOf(root);
-  DenseMap<Value, std::vector<int64_t>> tables;
-  llvm::append_range(tables[cone.root], llvm::seq<int64_t>(size));
-  for (Operation *op : cone.ops) {
-    for (Value operand : op->getOperands())
-      if (auto constant = operand.getDefiningOp<enc::ConstantOp>())
-        tables.try_emplace(operand, size, constant.getElement(0));
-    auto columns = llvm::map_to_vector(op->getOperands(),
-                                       [&](Value operand) { return tables.at(operand).data(); });
-    auto instruction = cast<enc::Instruction>(op);
-    std::vector<int64_t> table;
-    for (size_t entry = 0; entry < size; ++entry)
-      table.push_back(instruction.evaluate(
-          llvm::map_to_vector(columns, [&](const int64_t *x) -> uint64_t { return x[entry]; })));
-    tables[op->getResult(0)] = std::move(table);
+Type windowType(const Leaf &leaf) { return enc::withWidth(leaf.value.getType(), leaf.bits); }
+
+/// Each exit's value for every combination of the leaves' unknown bits.
+SmallVector<std::vector<int64_t>> tabulate(const Cone &cone) {
+  unsigned bits = 0;
+  for (const Leaf &leaf : cone.leaves)
+    bits += leaf.bits;
+  size_t size = size_t{1} << bits;
+  DenseMap<Value, std::vector<int64_t>> columns;
+  for (const Leaf &leaf : cone.leaves) {
+    bits -= leaf.bits;
+    std::vector<int64_t> &column = columns[leaf.value];
+    for (uint64_t entry = 0; entry < size; ++entry)
+      column.push_back(enc::lowBits(entry >> bits, leaf.bits) << leaf.shift | leaf.constant);
   }
-  return llvm::map_to_vector(cone.exits, [&](Value exit) -> Value {
-    return enc::LutOp::create(builder, exit.getLoc(), exit.getType(), root, tables[exit]);
+  for (Operation *op : cone.ops) {
+    std::vector<int64_t> column(size, constantOf(op->getResult(0)).value_or(0));
+    if (auto instruction = dyn_cast<enc::Instruction>(op)) {
+      auto inputs = llvm::map_to_vector(op->getOperands(),
+                                        [&](Value operand) { return columns.at(operand).data(); });
+      SmallVector<uint64_t> operands(inputs.size());
+      for (int64_t &entry : column) {
+        llvm::transform(inputs, operands.begin(), [](auto &input) { return *input++; });
+        entry = static_cast<int64_t>(instruction.evaluate(operands));
+      }
+    }
+    columns[op->getResult(0)] = std::move(column);
+  }
+  return llvm::map_to_vector(cone.exits, [&](Value exit) { return columns.at(exit); });
+}
+
+using Replacements = SmallVector<std::pair<Value, Value>>;
+
+/// Builds a table for each exit, in the copy of the cone that `copies` leads to.
+void buildTables(const Cone &cone, const IRMapping &copies, Replacements &replacements) {
+  OpBuilder builder(copies.lookupOrDefault(cone.exits.front()).getDefiningOp());
+  auto inputs = llvm::map_to_vector(cone.leaves, [&](const Leaf &leaf) {
+    Value moved =
+        withConstant<enc::ShrUOp>(builder, copies.lookupOrDefault(leaf.value), leaf.shift);
+    return withType<enc::TruncOp>(builder, moved, windowType(leaf));
   });
+  for (auto [exit, table] : llvm::zip_equal(cone.exits, tabulate(cone)))
+    replacements.emplace_back(
+        copies.lookupOrDefault(exit),
+        enc::LutOp::create(builder, exit.getLoc(), exit.getType(), inputs, table));
 }
 
-/// Lowers one form of a cone in a scratch function, and asks the scheme for its price.
-double secondsFor(const Cone &cone, decltype(buildTables) build, const Scheme &scheme) {
-  Location location = cone.root.getLoc();
+void replace(func::FuncOp function, const Replacements &replacements) {
+  for (auto [exit, table] : replacements)
+    Value(exit).replaceAllUsesWith(table);
+  eraseDeadInstructions(function);
+}
+
+/// Lowers a cone in a scratch function, as it is or as tables, and asks the scheme for its price.
+StageCost priceOf(const Cone &cone, bool asTables, ChoiceLimits &limits) {
+  Location location = cone.exits.front().getLoc();
   OpBuilder builder(location.getContext());
+  auto results = llvm::to_vector(llvm::concat<const Value>(cone.exits, cone.borrowed));
   OwningOpRef<func::FuncOp> trial = func::FuncOp::create(
-      location, "trial", builder.getFunctionType(cone.root.getType(), TypeRange(cone.exits)));
+      location, "trial",
+      builder.getFunctionType(llvm::map_to_vector(cone.leaves, windowType), TypeRange(results)));
   builder.setInsertionPointToEnd(trial->addEntryBlock());
-  func::ReturnOp::create(builder, location, build(builder, cone, trial->getArgument(0)));
-  for (auto step : {lowerToDigits, composeLookups, shareRotations, linearizeLookups})
-    step(*trial, scheme);
+  IRMapping copies;
+  for (auto [leaf, argument] : llvm::zip_equal(cone.leaves, trial->getArguments())) {
+    Value widened = withType<enc::ExtUOp>(builder, argument, leaf.value.getType());
+    Value placed = withConstant<enc::ShlOp>(builder, widened, leaf.shift);
+    copies.map(leaf.value, withConstant<enc::OrOp>(builder, placed, leaf.constant));
+  }
+  for (Operation *op : cone.ops)
+    builder.clone(*op, copies);
+  func::ReturnOp::create(builder, location, llvm::map_to_vector(results, [&](Value result) {
+                           return copies.lookup(result);
+                         }));
+  if (asTables) {
+    Replacements replacements;
+    buildTables(cone, copies, replacements);
+    replace(*trial, replacements);
+  }
+  lowerToDigits(*trial, limits);
+  simplifyLookups(*trial, limits.scheme());
   Stage work = llvm::filter_to_vector(llvm::make_pointer_range(trial->front()), isBootstrap);
-  return costOf(work, scheme, chunkRows).seconds;
+  return costOf(work, limits.scheme(), chunkRows);
 }
 
-/// Equal for cones that differ only in their root, as those of a tensor's elements do.
-using Shape = std::vector<const void *>;
+bool isCheaperAsTables(const Cone &cone, ChoiceLimits &limits) {
+  StageCost original = priceOf(cone, /*asTables=*/false, limits);
+  return original.rotations > 1 &&
+         priceOf(cone, /*asTables=*/true, limits).seconds < original.seconds;
+}
+
+/// Equal for cones that differ only in their leaves, as those of a tensor's elements do.
+using Shape = std::vector<uint64_t>;
 
 Shape shapeOf(const Cone &cone) {
-  // Attributes and types are unique, so their addresses stand for them.
-  DenseMap<Value, Attribute> labels;
-  Builder builder(cone.root.getContext());
-  labels[cone.root] = TypeAttr::get(cone.root.getType());
-  Shape shape;
-  for (auto [index, op] : llvm::enumerate(cone.ops)) {
-    shape.push_back(op->getName().getAsOpaquePointer());
-    shape.push_back(op->getAttrDictionary().getAsOpaquePointer());
-    for (Value operand : op->getOperands()) {
-      auto constant = operand.getDefiningOp<enc::ConstantOp>();
-      shape.push_back((constant ? constant.getValuesAttr() : labels[operand]).getAsOpaquePointer());
-      shape.push_back(operand.getType().getAsOpaquePointer());
-    }
-    shape.push_back(op->getResult(0).getType().getAsOpaquePointer());
-    labels[op->getResult(0)] = builder.getIndexAttr(index);
+  Shape shape = {cone.leaves.size(), cone.ops.size(), cone.exits.size()};
+  llvm::SmallDenseMap<Value, unsigned, 16> labels;
+  auto define = [&](Value value) {
+    labels.try_emplace(value, labels.size());
+    shape.push_back(enc::widthOf(value));
+  };
+  // Names and attributes are unique, so their addresses stand for them.
+  auto identify = [&](auto unique) {
+    shape.push_back(reinterpret_cast<uintptr_t>(unique.getAsOpaquePointer()));
+  };
+  for (const Leaf &leaf : cone.leaves) {
+    define(leaf.value);
+    shape.insert(shape.end(), {leaf.shift, leaf.bits, leaf.constant});
   }
-  for (Value exit : cone.exits)
-    shape.push_back(labels[exit].getAsOpaquePointer());
+  for (Operation *op : cone.ops) {
+    identify(op->getName());
+    identify(op->getAttrDictionary());
+    shape.push_back(op->getNumOperands());
+    for (Value operand : op->getOperands())
+      shape.push_back(labels.at(operand));
+    define(op->getResult(0));
+  }
+  for (Value result : llvm::concat<const Value>(cone.exits, cone.borrowed))
+    shape.push_back(labels.at(result));
   return shape;
+}
+
+bool isOneTableAlready(const Cone &cone) {
+  auto work = llvm::filter_to_vector(cone.ops, [](Operation *op) {
+    return !isCast(op) && !isShift(op) && !isa<enc::ConstantOp>(op);
+  });
+  return work.empty() || (work.size() == 1 && isa<enc::LutOp, enc::SboxOp>(work.front()));
 }
 
 struct FuseTablesPass : impl::FuseTablesPassBase<FuseTablesPass> {
   void runOnOperation() override {
-    const Scheme *scheme = schemeOf(getOperation());
-    if (!scheme || failed(checkScalarLanguage(getOperation())))
+    func::FuncOp function = getOperation();
+    const Scheme *scheme = schemeOf(function);
+    if (!scheme || failed(checkCoreLanguage(function)))
       return signalPassFailure();
+    ChoiceLimits choiceLimits(*scheme);
     std::map<Shape, bool> verdicts;
-    // A cone's root is in no other cone, so fusing one leaves the rest as they were.
-    for (const Cone &cone : findCones(getOperation())) {
-      if (isOneTableAlready(cone))
-        continue;
-      auto [verdict, isNew] = verdicts.try_emplace(shapeOf(cone));
-      if (isNew)
-        verdict->second =
-            secondsFor(cone, buildTables, *scheme) < secondsFor(cone, buildOriginal, *scheme);
-      if (verdict->second)
-        fuse(cone);
+    std::optional<RangeAnalysis> ranges;
+    // A cone of one value must not be cut by a wider one that runs out of bits half way through it.
+    // Last, a cone that was too large to pay may still hold some that fit one rotation.
+    for (ConeLimits limits : {ConeLimits{1, maxFusedBits}, ConeLimits{maxFusedBits, maxFusedBits},
+                              ConeLimits{maxFusedBits, scheme->digitBits()}}) {
+      if (!ranges)
+        ranges.emplace(function);
+      // An exit may be another cone's leaf, so none is replaced until all tables are built.
+      Replacements replacements;
+      for (const Cone &cone : findCones(function, *ranges, limits)) {
+        if (isOneTableAlready(cone))
+          continue;
+        auto [verdict, isNew] = verdicts.try_emplace(shapeOf(cone));
+        if (isNew)
+          verdict->second = isCheaperAsTables(cone, choiceLimits);
+        if (verdict->second)
+          buildTables(cone, {}, replacements);
+      }
+      if (!replacements.empty()) {
+        ranges.reset();
+        replace(function, replacements);
+      }
     }
-  }
-
-  static bool isOneTableAlready(const Cone &cone) {
-    auto work = llvm::filter_to_vector(cone.ops, std::not_fn(llvm::IsaPred<enc::ExtUOp>));
-    return work.empty() || (work.size() == 1 && isa<enc::LutOp, enc::SboxOp>(work.front()));
-  }
-
-  static void fuse(const Cone &cone) {
-    OpBuilder builder(cone.ops.front());
-    SmallVector<Value> tables = buildTables(builder, cone, cone.root);
-    for (auto [exit, table] : llvm::zip_equal(cone.exits, tables))
-      Value(exit).replaceAllUsesWith(table);
-    for (Operation *op : llvm::reverse(cone.ops))
-      op->erase();
   }
 };
 

@@ -10,6 +10,7 @@ namespace luthier {
 #define GEN_PASS_DEF_COMPOSELOOKUPSPASS
 #define GEN_PASS_DEF_LINEARIZEPASS
 #define GEN_PASS_DEF_SHAREROTATIONSPASS
+#define GEN_PASS_DEF_SIMPLIFYPASS
 #include "compiler/Passes.h.inc"
 
 namespace {
@@ -62,14 +63,22 @@ struct LinearizePass : impl::LinearizePassBase<LinearizePass> {
   }
 };
 
+struct SimplifyPass : impl::SimplifyPassBase<SimplifyPass> {
+  void runOnOperation() override {
+    if (failed(applyRewrite(getOperation(), simplifyLookups)))
+      signalPassFailure();
+  }
+};
+
 } // namespace
 
 void removeDeadDigits(func::FuncOp function) {
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(function.front()))) {
-    auto lookup = dyn_cast<lut::LookupOp>(op);
-    auto live = llvm::filter_to_vector(op.getResults(), [](Value v) { return !v.use_empty(); });
-    if (live.size() == op.getNumResults())
+    auto isLive = [](Value result) { return !result.use_empty(); };
+    if (llvm::all_of(op.getResults(), isLive))
       continue;
+    auto lookup = dyn_cast<lut::LookupOp>(op);
+    auto live = llvm::filter_to_vector(op.getResults(), isLive);
     if (!live.empty()) {
       OpBuilder builder(&op);
       auto tables = llvm::map_to_vector(
@@ -122,6 +131,11 @@ void linearizeLookups(func::FuncOp function, const Scheme &scheme) {
       output.replaceAllUsesWith(sum.emit(builder, lookup.getLoc(), lut::rangeOf(output)));
   }
   removeDeadDigits(function);
+}
+
+void simplifyLookups(func::FuncOp function, const Scheme &scheme) {
+  for (auto rewrite : {composeLookups, shareRotations, linearizeLookups})
+    rewrite(function, scheme);
 }
 
 } // namespace luthier

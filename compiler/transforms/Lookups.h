@@ -11,5 +11,7 @@ void removeDeadDigits(mlir::func::FuncOp function);
 void composeLookups(mlir::func::FuncOp function, const Scheme &scheme);
 void shareRotations(mlir::func::FuncOp function, const Scheme &scheme);
 void linearizeLookups(mlir::func::FuncOp function, const Scheme &scheme);
+/// Those three in turn.
+void simplifyLookups(mlir::func::FuncOp function, const Scheme &scheme);
 
 } // namespace luthier

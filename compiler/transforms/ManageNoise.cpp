@@ -1,4 +1,5 @@
 #include "compiler/Passes.h"
+#include "compiler/analysis/ChoiceLimits.h"
 #include "compiler/analysis/NoiseAnalysis.h"
 #include "compiler/transforms/Lookups.h"
 
@@ -45,7 +46,7 @@ void foldCoefficients(lut::LookupOp lookup) {
   output.setType(lut::digitType(builder.getContext(), lut::rangeOf(table)));
 }
 
-/// One sweep over a function, which spends a rotation wherever a digit is read with too much noise.
+/// Sweeps over a function, and spends a rotation wherever a digit is read with too much noise.
 ///
 /// The cure is always a lookup with one output, the quietest digit there is. It gives a multiple of
 /// some digit beneath the noisy one, either by repeating the table that made that digit or by
@@ -55,11 +56,16 @@ class NoiseSweep {
 public:
   explicit NoiseSweep(const Scheme &scheme)
       : scheme(scheme), noise(scheme), inputLimit(scheme.maxInputVariance()),
-        resultLimit(scheme.maxResultVariance()),
-        quietVariance(varianceOf(scheme.lookupNoise({{2}, {{0, 1}}}).front())) {}
+        resultLimit(scheme.maxResultVariance()), quietVariance(quietestVariance(scheme)),
+        choiceBudget(scheme) {}
 
   /// Returns whether it had to change anything.
   FailureOr<bool> run(func::FuncOp function) {
+    noise.reset();
+    expander = {};
+    cures.clear();
+    untouched.clear();
+    hasCured = false;
     Operation *stuck = nullptr;
     for (Operation &op : function.front()) {
       if (isa<lut::SumOp>(op))
@@ -78,16 +84,16 @@ private:
   double limitOf(OpOperand &use) const {
     if (isa<func::ReturnOp>(use.getOwner()))
       return resultLimit;
-    // A selection's result must at least be fit to refresh, whichever way its variance rounds.
-    bool isChoice = isa<lut::SelectOp>(use.getOwner()) && use.getOperandNumber() > 0;
-    return isChoice ? (inputLimit - scheme.selectionVariance()) * (1 - 1e-9) : inputLimit;
+    auto select = dyn_cast<lut::SelectOp>(use.getOwner());
+    return select && use.getOperandNumber() > 0 ? choiceBudget.forResult(lut::rangeOf(select))
+                                                : inputLimit;
   }
 
   /// A digit, in terms of the quietest atoms that are at hand.
   struct Reading {
     LinearForm atoms;
     /// Every digit on the way that has no cure yet.
-    SmallVector<Term> parts;
+    SmallVector<Term, 16> parts;
     bool usesCures = false;
   };
 
@@ -106,8 +112,11 @@ private:
   }
 
   std::optional<Term> cureFor(Term term) {
+    auto known = cures.find(term.digit);
+    if (known == cures.end())
+      return std::nullopt;
     std::optional<Term> best;
-    for (auto [cure, scale] : cures.lookup(term.digit))
+    for (auto [cure, scale] : known->second)
       if (term.coefficient % scale == 0 &&
           (!best || std::abs(term.coefficient / scale) < std::abs(best->coefficient)))
         best = Term{cure, term.coefficient / scale};
@@ -127,13 +136,20 @@ private:
   }
 
   LogicalResult bringWithin(double limit, OpOperand &use) {
+    Value digit = use.get();
+    // The choices of a table's selections are read again and again.
+    if (auto known = untouched.find(digit); known != untouched.end() && known->second <= limit)
+      return success();
     OpBuilder builder(use.getOwner());
     while (true) {
       Reading reading = read(use.get());
-      std::optional<Term> part = partToCure(use.get(), reading, limit);
+      double variance = noise.varianceOf(reading.atoms);
+      std::optional<Term> part = partToCure(use.get(), reading, variance, limit);
       if (!part) {
+        if (!reading.usesCures && use.getOperandNumber() > 0)
+          untouched[use.get()] = variance;
         use.set(materialize(use.get(), reading, builder));
-        return success(noise.varianceOf(reading.atoms) <= limit);
+        return success(variance <= limit);
       }
       cure(*part, builder);
     }
@@ -175,8 +191,8 @@ private:
     return best;
   }
 
-  std::optional<Term> partToCure(Value digit, const Reading &reading, double limit) {
-    double variance = noise.varianceOf(reading.atoms);
+  std::optional<Term> partToCure(Value digit, const Reading &reading, double variance,
+                                 double limit) {
     if (variance <= limit)
       return std::nullopt;
     auto shareOfTotal = [&](Term part) {
@@ -233,6 +249,9 @@ private:
   NoiseAnalysis noise;
   SumExpander expander;
   double inputLimit, resultLimit, quietVariance;
+  ChoiceBudget choiceBudget;
+  /// The variances of digits that were read with no cure.
+  DenseMap<Value, double> untouched;
   DenseMap<Value, SmallVector<Cure, 1>> cures;
   bool hasCured = false;
 };
@@ -244,10 +263,11 @@ struct ManageNoisePass : impl::ManageNoisePassBase<ManageNoisePass> {
     if (!scheme)
       return signalPassFailure();
     llvm::for_each(function.getOps<lut::LookupOp>(), foldCoefficients);
+    NoiseSweep sweep(*scheme);
     // Moving an output changes the noise of its siblings, so the last sweep only confirms.
     for (bool hasChanged = true; hasChanged;) {
       removeDeadDigits(function);
-      FailureOr<bool> outcome = NoiseSweep(*scheme).run(function);
+      FailureOr<bool> outcome = sweep.run(function);
       if (failed(outcome))
         return signalPassFailure();
       hasChanged = *outcome;

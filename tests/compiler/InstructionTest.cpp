@@ -1,4 +1,5 @@
-// Every instruction, on all operands, at every width, as native code on the clear machine.
+// Every instruction as native code on the clear machine: on all operands up to 8 bits, and on
+// extreme and random ones above that.
 #include "tests/compiler/support/Exactness.h"
 #include "tests/compiler/support/Source.h"
 
@@ -97,6 +98,46 @@ TEST_P(Instructions, TheNoisiestTable) {
   const Value once = source.table({source.argument(8)}, entries, 8);
   const Value twice = source.table({source.apply("add", {once, source.argument(8)})}, entries, 8);
   EXPECT_TRUE(isExact(source.finish({once, twice}), scheme()));
+}
+
+TEST_P(Instructions, OnWideIntegers) {
+  std::mt19937 random(3);
+  for (unsigned width : {13, 32, 64}) {
+    Source source;
+    const Value a = source.argument(width), b = source.argument(width), byte = source.argument(8);
+    std::vector<Value> results = {source.apply("select", {source.argument(1), a, b}),
+                                  source.cast("exts", byte, width), source.cast("trunc", a, 11),
+                                  source.randomTable({source.argument(5)}, width, random)};
+    for (const std::string &op : binaryInstructions()) {
+      results.push_back(source.apply(op, {a, b}));
+      results.push_back(source.withConstant(op, a, randomBits(width, random)));
+    }
+    EXPECT_TRUE(isExact(source.finish(results), scheme()));
+  }
+}
+
+TEST_P(Instructions, ShiftsByAConstant) {
+  for (unsigned width : {1, 7, 12, 64}) {
+    Source source;
+    const Value input = source.argument(width);
+    std::vector<Value> results;
+    for (const std::string &op : shiftInstructions())
+      for (unsigned amount : {1U, 2U, 4U, 5U, width - 1, width, width + 3})
+        results.push_back(source.withConstant(op, input, amount));
+    EXPECT_TRUE(isExact(source.finish(results), scheme()));
+  }
+}
+
+TEST_P(Instructions, OnSignExtendedOperands) {
+  for (unsigned from : {1, 3, 8}) {
+    Source source;
+    const Value a = source.cast("exts", source.argument(from), 32),
+                b = source.cast("exts", source.argument(5), 32);
+    std::vector<Value> results;
+    for (const std::string &op : binaryInstructions())
+      results.push_back(source.apply(op, {a, b}));
+    EXPECT_TRUE(isExact(source.finish(results), scheme()));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(, Instructions, testing::ValuesIn(Instructions::schemes()),

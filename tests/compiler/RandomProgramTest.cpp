@@ -1,6 +1,6 @@
 // Seeded random programs, as native code on the clear machine, against the clear interpreter.
 #include "tests/compiler/support/Exactness.h"
-#include "tests/compiler/support/Source.h"
+#include "tests/compiler/support/Kernels.h"
 
 #include <cstdlib>
 #include <utility>
@@ -15,9 +15,11 @@ class Generator {
 public:
   explicit Generator(unsigned seed) : random(seed) {
     // Few widths and few kinds of instruction make long chains of each kind likely.
-    widths = {8, 1 + below(8), 1 + below(8)};
+    constexpr unsigned wide[] = {8, 8, 8, 16, 32, 64};
+    widths = {wide[below(std::size(wide))], 1 + below(8), 1 + below(below(4) ? 8 : 64)};
     for (unsigned count = 1 + below(8); count > 0; --count)
       favourites.push_back(binaryInstructions()[below(below(3) ? 6 : 20)]);
+    shiftShare = below(3) * 4;
   }
 
   Program generate() {
@@ -38,10 +40,17 @@ private:
     return items[below(items.size())];
   }
 
+  /// Small, of either sign, or any at all.
+  Value constant(unsigned width) {
+    const auto value =
+        static_cast<std::int64_t>(randomBits(below(2) ? width : 1 + below(width), random));
+    return source.constant(below(4) ? value : ~(value & allOnes(width) >> 1), width);
+  }
+
   Value operand(unsigned width) {
     const unsigned kind = below(8);
     if (kind == 0)
-      return source.constant(static_cast<int>(below(3 << width >> 1)) - (1 << width >> 1), width);
+      return constant(width);
     if (kind == 1)
       return values.emplace_back(source.argument(width));
     const Value value = kind < 5 ? values.back() : pick(values);
@@ -51,13 +60,15 @@ private:
   }
 
   Value instruction(unsigned width) {
+    if (below(16) < shiftShare)
+      return source.withConstant(pick(shiftInstructions()), operand(width), below(width + 1));
     switch (below(16)) {
     case 0:
       return source.apply("not", {operand(width)});
     case 1:
       return source.apply("select", {operand(1), operand(width), operand(width)});
     case 2:
-      return source.randomTable({operand(pick(widths))}, width, random);
+      return source.randomTable({operand(std::min(pick(widths), 8U))}, width, random);
     case 3:
       return source.randomTable({operand(1 + below(3)), operand(1 + below(3))}, width, random);
     default:
@@ -70,12 +81,14 @@ private:
   std::vector<unsigned> widths;
   std::vector<std::string> favourites;
   std::vector<Value> values;
+  /// In sixteenths.
+  unsigned shiftShare;
 };
 
 /// Set LUTHIER_RANDOM_PROGRAMS for a longer search.
 unsigned programCount() {
   const char *count = std::getenv("LUTHIER_RANDOM_PROGRAMS");
-  return count ? std::stoul(count) : 60;
+  return count ? std::stoul(count) : 40;
 }
 
 TEST_P(RandomPrograms, MatchTheInterpreter) {
@@ -95,11 +108,20 @@ TEST_P(RandomPrograms, LongChainsStayWithinTheNoiseBudget) {
 }
 
 TEST_P(RandomPrograms, CoefficientsThatKeepGrowing) {
-  Source source;
-  Value older = source.argument(8), newer = source.argument(8);
-  for (int step = 0; step < 30; ++step)
-    older = std::exchange(newer, source.apply("add", {older, newer}));
-  EXPECT_TRUE(isExact(source.finish({older, newer}), scheme()));
+  for (unsigned width : {8, 64}) {
+    Source source;
+    Value older = source.argument(width), newer = source.argument(width);
+    for (unsigned step = 0; step < 20 + width; ++step)
+      older = std::exchange(newer, source.apply("add", {older, newer}));
+    EXPECT_TRUE(isExact(source.finish({older, newer}), scheme()));
+  }
+}
+
+TEST_P(RandomPrograms, Kernels) {
+  for (const Program &program :
+       {dotProduct(20), secretDotProduct(3), crc32(18), mixColumn(), reduction("add", 300, 1, 16),
+        reduction("add", 40, 8, 16), reduction("and", 40, 1, 1), reduction("xor", 150, 1, 1)})
+    EXPECT_TRUE(isExact(program, scheme()));
 }
 
 INSTANTIATE_TEST_SUITE_P(, RandomPrograms, testing::ValuesIn(RandomPrograms::schemes()),

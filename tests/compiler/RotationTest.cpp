@@ -1,8 +1,8 @@
 // Rotations are the running time, so these counts are the compiler's promises about speed.
 #include "runtime/bootstrap/Registry.h"
 #include "tests/compiler/support/Exactness.h"
+#include "tests/compiler/support/Kernels.h"
 #include "tests/compiler/support/ModelScheme.h"
-#include "tests/compiler/support/Source.h"
 
 #include <algorithm>
 
@@ -69,7 +69,7 @@ TEST(Rotations, AStepOfTheLookupChainIsOne) {
 TEST(Rotations, OfOneInstruction) {
   const std::pair<const char *, std::size_t> counts[] = {
       {"add", 2},      {"sub", 2},  {"and", 4},  {"xor", 4}, {"cmp ult,", 2}, {"cmp eq,", 3},
-      {"cmp slt,", 3}, {"maxu", 4}, {"mins", 5}, {"lut", 3}, {"mul", 8}};
+      {"cmp slt,", 3}, {"maxu", 4}, {"mins", 5}, {"lut", 3}, {"mul", 7}};
   for (auto [op, count] : counts)
     EXPECT_EQ(chainRotations({op}, 1), count) << op;
 }
@@ -111,6 +111,80 @@ TEST(Rotations, ASumThatCannotCarryIsFree) {
   for (int bit = 0; bit < 15; ++bit)
     count = source.apply("add", {count, source.cast("extu", source.argument(1), 8)});
   EXPECT_EQ(rotations(source, count), 0);
+}
+
+Plan fastestPlan(const Program &program) {
+  return program.plan(fastestScheme(), chunkRows, /*withObject=*/false);
+}
+
+TEST(Rotations, OfWideInstructions) {
+  const std::tuple<const char *, unsigned, std::size_t> limits[] = {
+      {"add", 32, 8},   {"add", 64, 16}, {"xor", 32, 16}, {"cmp ult,", 32, 8}, {"cmp eq,", 64, 17},
+      {"maxu", 32, 16}, {"mul", 8, 7},   {"mul", 16, 34}, {"mul", 32, 158},    {"mul", 64, 661}};
+  for (auto [op, width, limit] : limits)
+    EXPECT_LE(rotationsOf(fastestPlan(reduction(op, 2, width, width))), limit) << op << width;
+}
+
+TEST(Rotations, OfKernels) {
+  EXPECT_LE(rotationsOf(fastestPlan(dotProduct(64))), 242);
+  EXPECT_LE(rotationsOf(fastestPlan(secretDotProduct(16))), 374);
+  EXPECT_LE(rotationsOf(fastestPlan(crc32(16))), 1652);
+  EXPECT_LE(rotationsOf(fastestPlan(mixColumn())), 60);
+  EXPECT_LE(rotationsOf(fastestPlan(reduction("add", 64, 8, 16))), 73);
+  EXPECT_LE(rotationsOf(fastestPlan(reduction("add", 256, 1, 16))), 25);
+  EXPECT_LE(rotationsOf(fastestPlan(reduction("and", 64, 1, 1))), 5);
+  EXPECT_LE(rotationsOf(fastestPlan(reduction("xor", 100, 1, 1))), 8);
+}
+
+TEST(Rotations, AChainOfMaximaBecomesATree) {
+  // Three stages for each of four levels.
+  const Program program = reduction("maxu", 16, 8, 8);
+  EXPECT_EQ(program.plan(typicalScheme(), 1, /*withObject=*/false).stages.size(), 12);
+}
+
+/// The S-box in algebraic normal form: a sum of products of `bits`, for each bit of the result.
+Value sboxCircuit(Source &source, const std::vector<Value> &bits) {
+  Source table;
+  const Program sbox = table.finish({table.apply("sbox", {table.argument(8)})});
+  std::vector<std::uint64_t> terms = sbox.evaluate(rowsFor(sbox), 256).front();
+  std::vector<Value> products = {source.constant(1, 1)};
+  for (std::size_t bit = 0; bit < 8; ++bit) {
+    for (std::size_t index = 0; index < terms.size(); ++index)
+      terms[index] ^= index >> bit & 1 ? terms[index ^ std::size_t{1} << bit] : 0;
+    for (std::size_t lower = 0; lower < std::size_t{1} << bit; ++lower)
+      products.push_back(source.apply("and", {products[lower], bits[bit]}));
+  }
+  Value byte = source.constant(0, 8);
+  for (unsigned bit = 0; bit < 8; ++bit) {
+    Value sum = source.constant(0, 1);
+    for (std::size_t index = 0; index < terms.size(); ++index)
+      sum = terms[index] >> bit & 1 ? source.apply("xor", {sum, products[index]}) : sum;
+    byte = source.apply("or", {byte, source.withConstant("shl", source.cast("extu", sum, 8), bit)});
+  }
+  return byte;
+}
+
+TEST(Rotations, AnSboxCircuitHasThePlanOfItsTable) {
+  Source table, circuit;
+  const Value byte = circuit.argument(8);
+  std::vector<Value> bits;
+  for (unsigned bit = 0; bit < 8; ++bit)
+    bits.push_back(circuit.cast("trunc", circuit.withConstant("shru", byte, bit), 1));
+  auto codeOf = [](const Program &program) {
+    return program.plan(fastestScheme(), chunkRows, /*withObject=*/true).object;
+  };
+  EXPECT_TRUE(codeOf(circuit.finish({sboxCircuit(circuit, bits)})) ==
+              codeOf(table.finish({table.apply("sbox", {table.argument(8)})})));
+}
+
+TEST(Rotations, ACircuitOnSeparateBitsIsOneTable) {
+  Source source;
+  std::vector<Value> bits;
+  for (unsigned bit = 0; bit < 8; ++bit)
+    bits.push_back(source.argument(1));
+  const Value result = sboxCircuit(source, bits);
+  EXPECT_EQ(rotations(source, result), 3);
+  EXPECT_TRUE(isExact(source.finish({result}), typicalScheme()));
 }
 
 } // namespace

@@ -2,9 +2,12 @@
 
 #include "runtime/bootstrap/Registry.h"
 #include "tests/compiler/support/ModelScheme.h"
+#include "tests/compiler/support/Source.h"
 
 #include <algorithm>
+#include <cmath>
 #include <random>
+#include <set>
 
 namespace luthier::test {
 
@@ -18,15 +21,21 @@ Columns rowsFor(const Program &program) {
   Columns columns;
   for (const Column &column : program.arguments()) {
     bits -= column.width;
-    const std::uint64_t top = (1U << column.width) - 1;
+    const std::uint64_t top = allOnes(column.width);
     std::vector<std::uint64_t> &values = columns.emplace_back();
     const std::size_t rows = columns.size() > 1 ? columns.front().size()
                              : isExhaustive     ? std::size_t{1} << (bits + column.width)
                                                 : sampledRows;
     for (std::size_t row = 0; row < rows; ++row) {
-      const std::uint64_t choices[] = {0, top, top / 2, top / 2 + 1, random() & top};
+      const std::uint64_t choices[] = {
+          0, top, top / 2, top / 2 + 1,
+          // Wide integers that nearly agree make the longest carries and comparisons.
+          (columns.size() > 1 ? columns.end()[-2][row] ^ (random() & 3) << random() % column.width
+                              : 1) &
+              top,
+          randomBits(column.width, random)};
       values.push_back(isExhaustive ? row >> bits & top
-                                    : choices[std::min<std::size_t>(random() % 12, 4)]);
+                                    : choices[std::min<std::size_t>(random() % 13, 5)]);
     }
   }
   return columns;
@@ -62,9 +71,16 @@ std::size_t rotationsOf(const Plan &plan) {
 }
 
 std::vector<const Scheme *> UnderEachScheme::schemes() {
-  std::vector<const Scheme *> all(allSchemes().begin(), allSchemes().end());
-  all.insert(all.end(), modelSchemes().begin(), modelSchemes().end());
-  return all;
+  std::vector<const Scheme *> chosen(modelSchemes().begin(), modelSchemes().end());
+  std::set<std::tuple<unsigned, unsigned, int>> descriptions;
+  for (const Scheme *scheme : namedSchemes()) {
+    const double quietest = varianceOf(scheme->lookupNoise({{2}, {{0, 1}}}).front());
+    const int headroom = std::ilogb(scheme->maxInputVariance() / quietest) / 2;
+    if (descriptions.emplace(scheme->digitBits(), scheme->tableBits(), std::min(headroom, 4))
+            .second)
+      chosen.push_back(scheme);
+  }
+  return chosen;
 }
 
 std::string UnderEachScheme::nameOf(const testing::TestParamInfo<const Scheme *> &info) {

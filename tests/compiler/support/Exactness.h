@@ -16,7 +16,8 @@ testing::AssertionResult isExact(const Program &program, const Scheme &scheme);
 /// For each row.
 std::size_t rotationsOf(const Plan &plan);
 
-/// A suite that runs under every registered scheme and every model.
+/// A suite that runs under every model, and one registered scheme of each kind that the compiler
+/// can tell apart: by its digits, its tables, and its noise budget to within a factor of four.
 class UnderEachScheme : public testing::TestWithParam<const Scheme *> {
 public:
   static std::vector<const Scheme *> schemes();

@@ -18,6 +18,13 @@ std::string list(const std::vector<Source::Value> &values, const char *pattern) 
 
 } // namespace
 
+std::uint64_t allOnes(unsigned width) { return ~std::uint64_t{0} >> (64 - width); }
+
+std::uint64_t randomBits(unsigned width, std::mt19937 &random) {
+  const std::uint64_t low = random();
+  return (width > 32 ? low | std::uint64_t{random()} << 32 : low) & allOnes(width);
+}
+
 Source::Value Source::argument(unsigned width) {
   return arguments.emplace_back(Value{fmt::format("%a{}", arguments.size()), width});
 }
@@ -30,6 +37,11 @@ Source::Value Source::apply(const std::string &op, const std::vector<Value> &ope
   const unsigned width = operands.back().width;
   return define(op.starts_with("cmp") ? 1 : width,
                 fmt::format("{} {} : {}", op, list(operands, "{0}"), typeOf(width)));
+}
+
+Source::Value Source::withConstant(const std::string &op, const Value &input, std::uint64_t value) {
+  return apply(
+      op, {input, constant(static_cast<std::int64_t>(value & allOnes(input.width)), input.width)});
 }
 
 Source::Value Source::cast(const std::string &op, const Value &input, unsigned width) {
@@ -50,7 +62,7 @@ Source::Value Source::randomTable(const std::vector<Value> &inputs, unsigned wid
     size <<= input.width;
   std::vector<std::int64_t> entries(size);
   for (std::int64_t &entry : entries)
-    entry = static_cast<std::int64_t>(random() % (1U << width));
+    entry = static_cast<std::int64_t>(randomBits(width, random));
   return table(inputs, entries, width);
 }
 
@@ -72,6 +84,11 @@ const std::vector<std::string> &binaryInstructions() {
       "and",      "or",       "xor",      "add",      "sub",      "mul",      "minu",
       "maxu",     "mins",     "maxs",     "cmp eq,",  "cmp ne,",  "cmp slt,", "cmp sle,",
       "cmp sgt,", "cmp sge,", "cmp ult,", "cmp ule,", "cmp ugt,", "cmp uge,"};
+  return all;
+}
+
+const std::vector<std::string> &shiftInstructions() {
+  static const std::vector<std::string> all = {"shl", "shru", "shrs", "rotl", "rotr"};
   return all;
 }
 
