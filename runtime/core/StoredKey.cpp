@@ -18,19 +18,18 @@ std::size_t rowOffset(const KeyLayout &layout, std::size_t row) {
   return seedSize + row * packedBytes(layout.encryption.shape.degree, layout.encryption.bodyBits());
 }
 
-void checkSize(const KeyLayout &layout, std::size_t bytes) {
-  if (bytes != layout.description().bytes)
-    throw Error("key part '{}' has {} bytes, but should have {}", layout.name, bytes,
-                layout.description().bytes);
-}
-
 } // namespace
+
+void requireSize(const KeyDescription &part, std::size_t bytes) {
+  if (bytes != part.bytes)
+    throw Error("key part '{}' has {} bytes, but should have {}", part.name, bytes, part.bytes);
+}
 
 KeyDescription KeyLayout::description() const { return {name, rowOffset(*this, rows)}; }
 
 void encryptKey(const KeyLayout &layout, const GlweSecret &secret, const RowMessage &message,
                 std::span<std::byte> bytes, const Progress &progress) {
-  checkSize(layout, bytes.size());
+  requireSize(layout.description(), bytes.size());
   const auto seed = bytes.first<seedSize>();
   fillRandom(seed);
   for (std::size_t first = 0; first < layout.rows; first += rowsPerReport) {
@@ -51,7 +50,7 @@ void expandKey(const KeyLayout &layout, const KeyStore &keys,
                const std::function<void(std::size_t, const Glwe &)> &take) {
   const GlweShape shape = layout.encryption.shape;
   keys.read(layout.name, [&](std::span<const std::byte> bytes) {
-    checkSize(layout, bytes.size());
+    requireSize(layout.description(), bytes.size());
     parallelRanges(layout.rows, rowsPerTask, [&](std::size_t begin, std::size_t end) {
       Buffer<std::uint64_t> buffer(shape.coefficients());
       const std::span<std::uint64_t> words = buffer;

@@ -22,6 +22,8 @@ struct KeyLayout {
   KeyDescription description() const;
 };
 
+void requireSize(const KeyDescription &part, std::size_t bytes);
+
 /// Adds a row's message to its body. Called from several threads.
 using RowMessage = std::function<void(std::size_t row, std::span<std::uint64_t> body)>;
 

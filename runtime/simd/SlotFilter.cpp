@@ -67,10 +67,13 @@ public:
       const Tile last = tile[filter.slots * inputs()];
       *tile = {last.re, splat(0) - last.im};
     }
-    for (std::size_t slot = filter.slots; slot-- > wrapping;)
-      filterSlot<false>(slots + slot * inputs());
-    for (std::size_t slot = wrapping; slot-- > 0;)
-      filterSlot<true>(slots + slot * inputs());
+    // Slots go in runs, which share their loads of the taps.
+    constexpr int run = Width ? passLevels : 1;
+    std::size_t end = filter.slots;
+    for (; end >= wrapping + run; end -= run)
+      filterSlots<run>(slots + (end - run) * inputs());
+    while (end-- > 0)
+      filterSlots<1>(slots + end * inputs());
   }
 
   HWY_NOINLINE void runSelector(const Tile *low, unsigned lowBits, const std::uint32_t *exponent,
@@ -148,22 +151,33 @@ private:
       cell[output * outputStride()] = sums[output];
   }
 
-  template <bool Mirrored>
-  HWY_INLINE void filterSlot(Tile *cell) const {
+  /// Only a lone slot may reach before slot 0 through mirrored taps.
+  template <int Run>
+  HWY_INLINE void filterSlots(Tile *first) const {
     const std::size_t back = filter.stride * inputs(), count = filter.taps;
-    prefetch<knownInputs, Cache::first>(cell - 16 * lookAhead * inputs() - (count - 1) * back);
-    Tile sums[Width ? Width : SlotFilter::maxInputs];
-    for (std::size_t output = 0; output < outputs(); ++output)
-      sums[output] = zeroTile();
-    const Tile *source = cell;
+    prefetch<Run * knownInputs, Cache::first>(first - 8 * lookAhead * inputs() -
+                                              (count - 1) * back);
+    Tile sums[Run][Width ? Width : SlotFilter::maxInputs];
+    const auto forEachSum = [&](const auto &body) LUTHIER_INLINE {
+      const auto column = [&](std::size_t output) LUTHIER_INLINE {
+        unrolled<Run>([&](auto slot) LUTHIER_INLINE { body(sums[slot][output], slot, output); });
+      };
+      unrolled<Width>(column);
+      for (std::size_t output = Width; output < outputs(); ++output)
+        column(output);
+    };
+    forEachSum([](Tile &sum, int, std::size_t) LUTHIER_INLINE { sum = zeroTile(); });
+    const Tile *source = first;
     for (std::size_t tap = 0; tap < count; ++tap, source -= back) {
-      const Tile *entry = taps + (Mirrored && source < slots ? tap + count - 1 : tap) * entries();
-      for (std::size_t input = 0; input < inputs(); ++input)
-        for (std::size_t output = 0; output < outputs(); ++output)
-          sums[output] = multiplyAdd(source[input], *entry++, sums[output]);
+      const bool mirrored = Run == 1 && filter.mirrored && source < slots;
+      const Tile *row = taps + (mirrored ? tap + count - 1 : tap) * entries();
+      for (std::size_t input = 0; input < inputs(); ++input, row += outputs())
+        forEachSum([&](Tile &sum, int slot, std::size_t output) LUTHIER_INLINE {
+          sum = multiplyAdd(source[slot * inputs() + input], row[output], sum);
+        });
     }
-    for (std::size_t output = 0; output < outputs(); ++output)
-      cell[output * outputStride()] = sums[output];
+    forEachSum([&](Tile &sum, int slot, std::size_t output)
+                   LUTHIER_INLINE { first[slot * inputs() + output * outputStride()] = sum; });
   }
 
   /// The top two levels only meet zeros, so each quarter starts from the taps themselves.

@@ -80,8 +80,9 @@ void NoiseMeter::add(const Polynomial &values, const Polynomial &expected) {
 }
 
 testing::AssertionResult NoiseMeter::agreesWith(double predicted, double slack) const {
-  // Six deviations of a sample's variance.
-  const double sampling = 1 + 6 * std::sqrt(2 / count), ratio = variance() / predicted;
+  // Six deviations of a sample's variance. All samples also share one key, whose own noise is a
+  // sample of a few thousand.
+  const double sampling = 1.04 + 6 * std::sqrt(2 / count), ratio = variance() / predicted;
   const std::string report =
       fmt::format("measured 2^{:.2f}, {:.3f} of the formula, from {} samples",
                   std::log2(variance()), ratio, count);

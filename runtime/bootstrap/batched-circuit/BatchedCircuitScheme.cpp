@@ -9,13 +9,6 @@
 #include <fmt/core.h>
 
 namespace luthier {
-namespace {
-
-/// With several gadget levels a direct filter sums many products, and rounds each sum. A rotation's
-/// formula leaves that out; it measures up to 9% with fused multiply-add, and doubles without.
-constexpr double longSumMargin = 1.25;
-
-} // namespace
 
 BatchedCircuitScheme::BatchedCircuitScheme(std::unique_ptr<const RotationScheme> scheme,
                                            const SelectorParameters &selectors, double slowdown)
@@ -48,7 +41,7 @@ double BatchedCircuitScheme::log2RotationFailure(double inputVariance) const {
 }
 
 TreeNoise BatchedCircuitScheme::treeNoise(const Tables &tables) const {
-  return ProductTree::noise(tables, selectors, longSumMargin * rotation->rotationVariance());
+  return ProductTree::noise(tables, selectors, rotation->rotationVariance());
 }
 
 double BatchedCircuitScheme::rotationSeconds(std::size_t count) const {
@@ -69,10 +62,10 @@ Family batchedCircuitFamily() {
         SelectorParameters{selectorGadget}, slowdown));
   };
   // One long filter is the noisiest, and makes up for it with a fourth level.
-  add({7}, {5, 4}, 1.2);
+  add({7}, {5, 4}, 1.05);
   add({4, 3}, {6, 3}, 1.15);
-  add({2, 2, 2, 1}, {6, 3}, 2);
-  add({1, 1, 1, 1, 1, 1, 1}, {6, 3}, 2.6);
+  add({2, 2, 2, 1}, {6, 3}, 1.55);
+  add({1, 1, 1, 1, 1, 1, 1}, {6, 3}, 2.05);
   return family;
 }
 

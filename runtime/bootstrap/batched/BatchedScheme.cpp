@@ -25,8 +25,10 @@ unsigned slotLevels(const SlotFilter &filter) {
 
 /// The error of double precision beyond that of the polynomial transforms, in levels of those.
 unsigned extraLevels(const SlotFilter &filter) {
-  // A selector's monomials are inexact, and each term of its long sums is rounded.
-  return filter.isSelector() ? 4 + filter.taps / 8 : slotLevels(filter);
+  // Each term of a long sum is rounded, and a selector's monomials are inexact.
+  if (filter.isSelector())
+    return 4 + filter.taps / 8;
+  return filter.isDirect() ? filter.taps * filter.inputs / 8 : slotLevels(filter);
 }
 
 template <class Term>

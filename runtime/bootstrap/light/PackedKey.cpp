@@ -1,5 +1,6 @@
 #include "runtime/bootstrap/light/PackedKey.h"
 
+#include "runtime/core/Packing.h"
 #include "runtime/core/SchemeSwitch.h"
 #include "runtime/support/Parallel.h"
 
@@ -82,13 +83,8 @@ void PackedKey::rebuild(const KeyStore &keys,
   expandKey(layoutOf(*this), keys,
             [&](std::size_t row, const Glwe &key) { packed[row] = key.clone(); });
 
-  const auto moveToFront = [](const Glwe &ciphertext, std::size_t coefficient) {
-    Glwe moved(ringShape);
-    moved.add(ciphertext, 1, -static_cast<std::ptrdiff_t>(coefficient));
-    return moved;
-  };
   parallelFor(bits * gadget.levels, [&](std::size_t index) {
-    Glwe constant = moveToFront(packed[index / degree], index % degree);
+    Glwe constant = moveCoefficientToFront(packed[index / degree], index % degree);
     trace(constant, unpacking, traceKey);
     const std::size_t first =
         index / gadget.levels * shape.polynomials() * gadget.levels + index % gadget.levels;
@@ -96,7 +92,7 @@ void PackedKey::rebuild(const KeyStore &keys,
     // A smaller ring's secrets are interleaved in the large one, so one switch gives them all.
     const Glwe timesSecret = switchKey.timesSecret(constant, 0);
     for (std::size_t mask = 0; mask < shape.rank; ++mask)
-      take(first + mask * gadget.levels, moveToFront(timesSecret, mask).reshape(shape));
+      take(first + mask * gadget.levels, moveCoefficientToFront(timesSecret, mask).reshape(shape));
   });
 }
 

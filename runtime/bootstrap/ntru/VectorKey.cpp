@@ -18,11 +18,6 @@ std::size_t rowBytes(const VectorKeyLayout &layout) {
   return packedBytes(ntruShape.degree, layout.ring.modulusBits);
 }
 
-void requireSize(const KeyDescription &part, std::size_t bytes) {
-  if (bytes != part.bytes)
-    throw Error("key part '{}' has {} bytes, but should have {}", part.name, bytes, part.bytes);
-}
-
 } // namespace
 
 KeyDescription VectorKeyLayout::description() const { return {name, rows() * rowBytes(*this)}; }

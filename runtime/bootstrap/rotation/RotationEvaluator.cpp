@@ -9,15 +9,6 @@
 #include <iterator>
 
 namespace luthier {
-namespace {
-
-std::vector<Glwe> alone(Glwe ciphertext) {
-  std::vector<Glwe> list;
-  list.push_back(std::move(ciphertext));
-  return list;
-}
-
-} // namespace
 
 RotationEvaluator::RotationEvaluator(const RotationScheme &scheme, const KeyStore &keys)
     : scheme(scheme), packingKey(keys), rotator(scheme.loadRotator(keys)) {
@@ -87,12 +78,10 @@ Glwe RotationEvaluator::gatherChunk(std::span<const Job> jobs, std::size_t rows,
   // An aligned run of rows is a subring, but for one monomial.
   if (const std::size_t row = first % rows; row % std::bit_ceil(count) == 0 && row + count <= rows)
     return centred(moveSlotToFront(*jobs[first / rows].input.digits, row), jobs[first / rows]);
-  Packer packer(packingKey);
-  packer.append(count, [&](std::size_t slot) {
+  return packConstants(packingKey, count, [&](std::size_t slot) {
     const Job &job = jobs[(first + slot) / rows];
-    return alone(centred(moveSlotToFront(*job.input.digits, (first + slot) % rows), job));
+    return centred(moveSlotToFront(*job.input.digits, (first + slot) % rows), job);
   });
-  return std::move(packer.finish().front());
 }
 
 Glwe RotationEvaluator::publicTest(const std::vector<int> &base) const {
@@ -106,12 +95,10 @@ Glwe RotationEvaluator::publicTest(const std::vector<int> &base) const {
 Glwe RotationEvaluator::encryptedTest(std::span<const Glwe *const> choices, std::size_t row) const {
   const GlweShape shape = scheme.accumulatorShape();
   const std::size_t boxes = std::size_t{1} << scheme.digitBits();
-  Packer packer(packingKey);
-  packer.append(boxes, [&](std::size_t slot) {
+  Glwe packed = packConstants(packingKey, boxes, [&](std::size_t slot) {
     const std::size_t entry = entryOfBox(coefficientOfSlot(slot, boxes));
-    return alone(entry < choices.size() ? moveSlotToFront(*choices[entry], row) : Glwe(ringShape));
+    return entry < choices.size() ? moveSlotToFront(*choices[entry], row) : Glwe(ringShape);
   });
-  Glwe packed = std::move(packer.finish().front());
   packingKey.trace(packed, scheme.digitBits(), std::countr_zero(shape.degree));
 
   // Each choice now stands alone at the start of its box; doubling spreads it over the rest.
