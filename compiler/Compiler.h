@@ -103,6 +103,13 @@ public:
   evaluate(std::span<const std::vector<std::uint64_t>> columns, std::size_t rows,
            std::uint64_t firstRow = 0) const;
 
+  /// A plan leaves work on plain values alone to the interpreter, and takes the outcome as further
+  /// plain columns. These append them: first for the one row of shared values, then for each chunk.
+  void addSharedPlainWork(std::vector<std::vector<std::uint64_t>> &sharedPlain) const;
+  void addPlainWork(std::vector<std::vector<std::uint64_t>> &plain,
+                    std::span<const std::vector<std::uint64_t>> sharedPlain, std::size_t rows,
+                    std::uint64_t firstRow) const;
+
   /// Deterministic. `rows` is what to optimise for; the code is right for any number.
   Plan plan(const Scheme &scheme, std::size_t rows, bool withObject) const;
 

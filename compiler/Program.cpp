@@ -45,7 +45,7 @@ struct Program::State {
     Wiring wiring = {sourcesOf(function)};
     passRowIndices(function, wiring.sources);
     const bool spansRows =
-        llvm::any_of(wiring.sources, isShared) ||
+        llvm::any_of(wiring.sources, [](Source source) { return source != Source::Column; }) ||
         llvm::any_of(reductions, [](Reduce kind) { return kind != Reduce::None; });
     if (spansRows)
       runPasses(*copy, [](OpPassManager &passes) {
@@ -118,6 +118,31 @@ std::vector<ClearColumn> Program::evaluate(std::span<const ClearColumn> columns,
       llvm::any_of(columns, [&](const ClearColumn &column) { return column.size() < rows; }))
     throw Error("the program takes {} columns of {} rows each", arguments().size(), rows);
   return interpret(entryOf(*state->module), columns, rows, firstRow);
+}
+
+void Program::addSharedPlainWork(std::vector<ClearColumn> &sharedPlain) const {
+  if (func::FuncOp work = state->parts.sharedPlain.get())
+    llvm::append_range(sharedPlain, interpret(work, sharedPlain, 1));
+}
+
+void Program::addPlainWork(std::vector<ClearColumn> &plain,
+                           std::span<const ClearColumn> sharedPlain, size_t rows,
+                           uint64_t firstRow) const {
+  func::FuncOp work = state->parts.plain.get();
+  if (!work)
+    return;
+  std::vector<ClearColumn> inputs;
+  auto nextPlain = plain.begin();
+  auto nextShared = sharedPlain.begin();
+  for (Source source : wiring().sources)
+    if (source == Source::Plain && nextPlain != plain.end())
+      inputs.push_back(*nextPlain++);
+    else if (source == Source::SharedPlain)
+      inputs.emplace_back(rows, nextShared++->front());
+    else if (source == Source::RowIndex)
+      std::ranges::generate(inputs.emplace_back(rows),
+                            [row = firstRow]() mutable { return row++; });
+  llvm::append_range(plain, interpret(work, inputs, rows));
 }
 
 Plan Program::plan(const Scheme &scheme, size_t rows, bool withObject) const {

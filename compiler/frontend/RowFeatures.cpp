@@ -11,10 +11,10 @@ namespace luthier {
 std::vector<Source> sourcesOf(func::FuncOp function) {
   std::vector<Source> sources;
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
-    bool isPlain = !!function.getArgAttr(index, enc::plainAttribute);
-    Source source = isPlain ? Source::Plain : Source::Column;
+    bool isClear = !!function.getArgAttr(index, enc::plainAttribute);
+    Source source = isClear ? Source::Plain : Source::Column;
     if (function.getArgAttr(index, enc::sharedAttribute))
-      source = isPlain ? Source::SharedPlain : Source::Shared;
+      source = isClear ? Source::SharedPlain : Source::Shared;
     sources.insert(sources.end(), enc::elementCount(type), source);
   }
   return sources;

@@ -10,45 +10,53 @@ using namespace mlir;
 namespace luthier {
 namespace {
 
-/// Returns the shared part. The row part then takes its results as further arguments.
-Function hoistSharedWork(func::FuncOp row, const RangeAnalysis &ranges,
-                         std::vector<Source> &sources) {
+/// Moves the work that depends only on the arguments that `isInput` picks into a function of those,
+/// or gives null if there is none. `row` then takes its results as further arguments, from
+/// `output`.
+Function hoist(func::FuncOp row, std::vector<Source> &sources, bool (*isInput)(Source),
+               Source output) {
   ImplicitLocOpBuilder builder(row.getLoc(), row.getContext());
-  Function shared = openPart(builder);
+  Function part = openPart(builder);
   IRMapping copies;
   for (auto [argument, source] : llvm::zip_equal(row.getArguments(), sources))
-    if (isShared(source))
+    if (isInput(source))
       copies.map(argument, builder.getBlock()->addArgument(argument.getType(), argument.getLoc()));
   if (builder.getBlock()->args_empty())
     return {};
 
-  llvm::SetVector<Operation *> hoisted;
+  SmallVector<Operation *> moved;
   for (Operation &op : row.front().without_terminator())
     if (llvm::all_of(op.getOperands(), [&](Value operand) { return copies.contains(operand); })) {
       builder.clone(op, copies);
       if (!isa<enc::ConstantOp>(op))
-        hoisted.insert(&op);
+        moved.push_back(&op);
     }
+  const RangeAnalysis ranges(row);
+  auto bits = llvm::map_to_vector(moved, [&](Operation *op) {
+    return std::max(ranges.rangeOf(op->getResult(0)).umax().getActiveBits(), 1U);
+  });
 
+  // Only the bits that carry information cross over, so that `row` still sees what the others are.
   SmallVector<Value> results;
-  for (Operation *op : hoisted) {
-    if (llvm::all_of(op->getUsers(), [&](Operation *user) { return hoisted.contains(user); }))
-      continue;
-    // Passing only the bits that can be set lets the row part see that the others are not.
+  for (auto [op, width] : llvm::reverse(llvm::zip_equal(moved, bits))) {
     Value value = op->getResult(0);
-    unsigned bits = std::max(ranges.rangeOf(value).umax().getActiveBits(), 1U);
-    builder.setLoc(op->getLoc());
-    results.push_back(resize(builder, copies.lookup(value), bits));
-    ImplicitLocOpBuilder inRow(op->getLoc(), op);
-    Value argument = row.front().addArgument(results.back().getType(), op->getLoc());
-    value.replaceAllUsesWith(resize(inRow, argument, enc::widthOf(value)));
-    sources.push_back(Source::SharedPart);
-  }
-  for (Operation *op : llvm::reverse(hoisted))
+    if (!value.use_empty()) {
+      if (isa<enc::ExtUOp, enc::ExtSOp>(op))
+        continue;
+      builder.setLoc(op->getLoc());
+      results.push_back(resize(builder, copies.lookup(value), width));
+      ImplicitLocOpBuilder inRow(op->getLoc(), op);
+      Value argument = row.front().addArgument(results.back().getType(), op->getLoc());
+      value.replaceAllUsesWith(resize(inRow, argument, enc::widthOf(value)));
+      sources.push_back(output);
+    }
     op->erase();
+  }
+  row.setFunctionType(
+      builder.getFunctionType(row.front().getArgumentTypes(), row.getResultTypes()));
   builder.setLoc(row.getLoc());
   closePart(builder, results);
-  return results.empty() ? Function() : std::move(shared);
+  return results.empty() ? Function() : std::move(part);
 }
 
 } // namespace
@@ -82,7 +90,6 @@ SplitProgram split(Function scalar, std::vector<Source> sources, ArrayRef<Column
     parts.wiring.totals.push_back({static_cast<uint32_t>(result), fold.bias()});
     parts.wiring.maxRows = std::min(parts.wiring.maxRows, fold.maxRows());
   }
-  parts.shared = hoistSharedWork(row, ranges, parts.wiring.sources);
 
   ImplicitLocOpBuilder builder(terminator->getLoc(), terminator);
   SmallVector<Value> returned = terminator->getOperands();
@@ -92,6 +99,12 @@ SplitProgram split(Function scalar, std::vector<Source> sources, ArrayRef<Column
   terminator->erase();
   row.removeArgAttrsAttr();
   row.removeResAttrsAttr();
+
+  std::vector<Source> &all = parts.wiring.sources;
+  parts.sharedPlain = hoist(
+      row, all, [](Source source) { return source == Source::SharedPlain; }, Source::SharedPlain);
+  parts.shared = hoist(row, all, isShared, Source::SharedPart);
+  parts.plain = hoist(row, all, isPlain, Source::Plain);
   return parts;
 }
 

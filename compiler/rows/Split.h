@@ -1,4 +1,4 @@
-// Cuts a program into the work that is done once and the work that is done for each row.
+// Cuts a program into the work that is done in the clear, once, and for each row.
 #pragma once
 
 #include "compiler/rows/Folds.h"
@@ -6,8 +6,10 @@
 namespace luthier {
 
 struct SplitProgram {
-  /// Null if nothing depends on shared values alone.
-  Function shared;
+  /// The work on shared plain values alone, on shared values alone, and on plain values alone. Each
+  /// takes the row part's arguments of those kinds, up to its own results, and is null if it is
+  /// empty.
+  Function sharedPlain, shared, plain;
   Function row;
   Wiring wiring;
   /// One for each of the wiring's totals.

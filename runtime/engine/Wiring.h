@@ -36,6 +36,9 @@ enum class Source : std::uint8_t { Column, Plain, Shared, SharedPlain, RowIndex,
 inline bool isShared(Source source) {
   return source == Source::Shared || source == Source::SharedPlain;
 }
+inline bool isPlain(Source source) {
+  return source == Source::Plain || source == Source::SharedPlain || source == Source::RowIndex;
+}
 inline bool isBroadcast(Source source) {
   return source == Source::Shared || source == Source::SharedPart;
 }

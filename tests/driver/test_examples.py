@@ -16,6 +16,8 @@ class Examples(DriverTest):
         for name in names:
             with self.subTest(name):
                 command = ["exec", EXAMPLES / f"{name}.mlir", "--input", EXAMPLES / f"{name}.csv"]
+                for shared in EXAMPLES.glob(f"{name}.shared.*.csv"):
+                    command += ["--shared", f"{shared.suffixes[-2][1:]}={shared}"]
                 self.assertEqual(luthier(*command, "--clear"), read(name, ".expected.csv"))
                 self.assertEqual(luthier(*command), read(name, ".expected.csv"))
 

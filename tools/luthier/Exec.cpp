@@ -76,6 +76,7 @@ ClearColumns execEncrypted(const Program &program, Arguments &arguments, PlanOpt
   const std::vector<ColumnFormat> formats = freshFormats(scheme, arguments.signature.arguments),
                                   sharedFormats = freshFormats(scheme, arguments.signature.shared);
 
+  arguments.plain.addWorkOf(program);
   server.start(storedColumns(sharedFormats, encryptChunk(client, sharedFormats, arguments.shared)),
                arguments.plain.shared());
   double done = 0;

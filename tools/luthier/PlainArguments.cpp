@@ -32,6 +32,11 @@ PlainArguments::PlainArguments(const Signature &signature, std::span<const std::
   sharedValues = readSharedValues(files().subspan(spools.size()));
 }
 
+void PlainArguments::addWorkOf(const Program &program) {
+  work = &program;
+  program.addSharedPlainWork(sharedValues);
+}
+
 std::uint64_t PlainArguments::countRows(std::optional<std::uint64_t> encrypted,
                                         std::optional<std::uint64_t> asked) const {
   if (encrypted && asked && encrypted != asked)
@@ -63,6 +68,9 @@ ClearColumns PlainArguments::next(std::size_t rows) {
         chunk[first + column].push_back(record[column]);
     }
   }
+  if (work)
+    work->addPlainWork(chunk, sharedValues, rows, rowsDone);
+  rowsDone += rows;
   return chunk;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/Compiler.h"
 #include "tools/luthier/GivenFiles.h"
 
 #include <cstdio>
@@ -13,6 +14,10 @@ class PlainArguments {
 public:
   /// Reads the files whole, so that a bad value stops a long run before it starts.
   PlainArguments(const Signature &signature, std::span<const std::string> assignments);
+
+  /// From now on, the columns that `program` computes in the clear follow the given ones. It must
+  /// outlive this.
+  void addWorkOf(const Program &program);
 
   std::span<const GivenFile> files() const { return given; }
   const ClearColumns &shared() const { return sharedValues; }
@@ -41,6 +46,8 @@ private:
   std::vector<GivenFile> given;
   std::vector<Spool> spools;
   ClearColumns sharedValues;
+  const Program *work = nullptr;
+  std::uint64_t rowsDone = 0;
 };
 
 } // namespace luthier::driver

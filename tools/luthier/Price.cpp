@@ -1,5 +1,6 @@
 #include "tools/luthier/Price.h"
 
+#include "runtime/files/EvalKeyFile.h"
 #include "runtime/scheme/Parameters.h"
 #include "tools/luthier/ClientSide.h"
 #include "tools/luthier/Planning.h"
@@ -13,25 +14,26 @@ namespace {
 /// log2 of the least positive double, and still an upper bound.
 constexpr double leastLog2Probability = -1074;
 
-/// The process itself, with the parts of LLVM that it touches.
-constexpr std::uint64_t processBytes = 100'000'000;
-/// A stored key has a seed for its masks and rounded bodies; in use, both are doubles.
-constexpr double keyExpansion = 2.0 * 64 / ringEncryption.bodyBits();
+// Fitted to the peak resident memory of `run` under each strategy.
+constexpr std::uint64_t processBytes = 80'000'000;
+/// A key is mapped from its file, and expanded from seeds and rounded bodies to doubles.
+constexpr std::uint64_t keyCopies = 4;
 constexpr std::uint64_t digitBytes = ringShape.coefficients() * sizeof(double);
 
 /// Keys, the accumulators of one batch, and the digits that are alive between stages.
 std::uint64_t predictMemory(const Plan &plan) {
-  std::uint64_t digits = 2 * (digitCount(plan.arguments) + digitCount(plan.results)), widest = 0,
-                accumulators = 0;
+  std::uint64_t digits = 2 * (digitCount(plan.arguments) + digitCount(plan.results)), widest = 0;
   for (const CompiledPart &part : plan.otherParts)
     digits += digitCount(part.arguments);
-  for (const ScheduledStage &stage : plan.schedule) {
+  if (plan.schedule.empty())
+    return processBytes + digits * digitBytes;
+  for (const ScheduledStage &stage : plan.schedule)
     widest = std::max(widest, stage.work.lookups + stage.work.selections);
-    accumulators =
-        std::max(accumulators, std::min(plan.scheme->slots(), stage.work.rotations * stage.rows));
-  }
-  return processBytes + std::llround(keyExpansion * static_cast<double>(evalKeyBytes(plan))) +
-         (digits + 3 * widest + accumulators) * digitBytes;
+  // A compressed key is rebuilt to about the size of its strategy's ordinary one.
+  const Scheme &ordinary = *schemesOf(plan.scheme->strategy()).front();
+  const std::uint64_t keyBytes = std::max(evalKeyBytes(plan), evalKeyFileBytes(ordinary.keys()));
+  return processBytes + keyCopies * keyBytes +
+         (digits + 3 * widest + 2 * plan.scheme->slots()) * digitBytes;
 }
 
 std::uint64_t resultFileBytes(const Plan &plan, const Signature &signature, std::uint64_t rows) {

@@ -32,15 +32,19 @@ void tryToStore(const NativeCache &cache, const Path &path, std::span<const Path
   }
 }
 
+Program parse(const CompiledDirectory &directory, const ProgramFile &description) {
+  const std::string name = directory.programPath().string();
+  Program program(description.text, name, "");
+  if (signatureOf(program) != description.signature)
+    throw Error("{} is damaged: its text does not have the columns of its manifest", name);
+  return program;
+}
+
 NativeCache nativeCodeOf(const CompiledDirectory &directory, const ProgramFile &description,
                          std::span<const Path> inputs) {
   if (std::optional<NativeCache> cache = readFreshCache(directory, description))
     return std::move(*cache);
-  const std::string name = directory.programPath().string();
-  const Program program(description.text, name, "");
-  if (signatureOf(program) != description.signature)
-    throw Error("{} is damaged: its text does not have the columns of its manifest", name);
-  NativeCache cache = buildNativeCache(program, description);
+  NativeCache cache = buildNativeCache(parse(directory, description), description);
   tryToStore(cache, directory.cachePath(), inputs);
   return cache;
 }
@@ -64,6 +68,10 @@ void run(const RunOptions &options) {
   if (const auto missing = keys.missing(scheme.keys()); cache.bootstraps && !missing.empty())
     throw Error("{} is missing {}, which this program needs; `luthier keygen --extend` adds them",
                 keys.name(), describe(missing));
+
+  std::optional<Program> source;
+  if (std::ranges::any_of(cache.wiring.sources, isPlain))
+    plain.addWorkOf(source.emplace(parse(directory, program)));
 
   for (const Path &file : directory.files())
     inputs.push_back(file);
