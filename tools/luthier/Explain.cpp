@@ -31,7 +31,9 @@ std::string excerptOf(std::string_view text) {
 
 /// What a line's rotations are spent on.
 std::string methodOf(const LinePrice &line, const Scheme &scheme) {
-  const char *work = line.selections == 0 ? "lookups" : line.lookups == 0 ? "selections" : "both";
+  const char *work = line.selections == 0 ? "lookups"
+                     : line.lookups == 0  ? "selections"
+                                          : "lookups, selections";
   return fmt::format("{} {}", scheme.strategy(), work);
 }
 
@@ -81,7 +83,7 @@ std::string asJsonText(const Plan &plan, const Price &price, const SourceLines &
 std::string percent(double part) { return fmt::format("{:.0f}%", 100 * part); }
 
 std::string lineTable(const Plan &plan, const Price &price, const SourceLines &source) {
-  static constexpr std::string_view columns = "{:>5} {:>13} {:>10} {:>9} {:>5}  {:<23} {}\n";
+  static constexpr std::string_view columns = "{:>5} {:>13} {:>10} {:>9} {:>5}  {:<27} {}\n";
   std::string table = fmt::format(columns, "Line", "Rotations/row", "In all", "Occupancy", "Time",
                                   "Strategy", "Source");
   for (const auto &[number, line] : price.lines)
@@ -115,7 +117,9 @@ std::string asProse(const Plan &plan, const Price &price, const SourceLines &sou
          reportLine("Security", fmt::format("{:.0f} bits", std::floor(scheme.securityBits()))) +
          reportLine("Chance of failure", failure) +
          reportLine("Rotations per row", std::to_string(price.whole.rotationsPerRow)) +
-         reportLine("Rotations in all", std::to_string(price.whole.rotations)) +
+         reportLine("Rotations in all",
+                    fmt::format("{}, or {:.1f} for each row with shared work and totals",
+                                price.whole.rotations, share(price.whole.rotations, price.rows))) +
          reportLine("Predicted time",
                     fmt::format("{} on one thread, for {}", describeSeconds(plan.seconds),
                                 countOf(price.rows, "row"))) +
