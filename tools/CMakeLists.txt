@@ -1,5 +1,6 @@
 if(LUTHIER_COMPILER)
   add_subdirectory(luthier)
+  add_subdirectory(luthier-lsp)
   add_subdirectory(luthier-opt)
 endif()
 if(LUTHIER_TESTS)

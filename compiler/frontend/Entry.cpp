@@ -2,6 +2,7 @@
 #include "compiler/frontend/Entry.h"
 
 #include "compiler/frontend/Columns.h"
+#include "compiler/frontend/Packing.h"
 #include "compiler/frontend/Passes.h"
 #include "dialects/enc/Enc.h"
 
@@ -16,24 +17,8 @@ namespace luthier {
 
 namespace {
 
-/// Of scalar operations and columns. It is checked before any tensor is expanded.
-constexpr size_t maxProgramSize = 500'000;
 /// A table counts as one operation for each so many entries.
 constexpr size_t entriesPerOperation = 16;
-
-LogicalResult checkColumnType(Location location, Type type, StringRef role) {
-  if (enc::isEncrypted(type))
-    return success();
-  InFlightDiagnostic error = emitError(location) << role << " of type " << type;
-  Type element = getElementTypeOrSelf(type);
-  if (isa<enc::IntType>(element))
-    return error << " is not a tensor of 1 to " << enc::maxTensorElements
-                 << " elements with a static shape";
-  if (element.isIntOrIndex())
-    return error << " is not supported yet: plain integers, clear or marked secret, cannot be "
-                    "compiled; write '!enc.int<N>'";
-  return error << " is not an encrypted integer; write '!enc.int<N>'";
-}
 
 LogicalResult checkNamesDiffer(Location location, ArrayRef<Column> columns, StringRef role) {
   llvm::StringSet<> names;
@@ -43,42 +28,29 @@ LogicalResult checkNamesDiffer(Location location, ArrayRef<Column> columns, Stri
   return success();
 }
 
-size_t sizeOf(Operation &op) {
+LogicalResult checkForm(func::FuncOp function) {
+  if (function.isExternal())
+    return emitError(function.getLoc()) << "@" << function.getName() << " has no body";
+  if (!isStraightLine(function))
+    return emitError(function.getLoc(),
+                     "this is not a sequence of 'enc' instructions; run upstream-to-enc first");
   size_t size = 0;
-  for (Type type : op.getNumResults() ? TypeRange(op.getResults()) : TypeRange(op.getOperands()))
+  for (Type type : function.getArgumentTypes())
     size += enc::elementCount(type);
-  if (auto table = dyn_cast<enc::LutOp>(op))
-    size *= llvm::divideCeil(table.getTable().size(), entriesPerOperation);
-  return size;
-}
-
-func::FuncOp findEntry(ModuleOp module, StringRef name) {
-  if (auto named = module.lookupSymbol<func::FuncOp>(name.empty() ? "main" : name))
-    return named;
-  if (!name.empty()) {
-    emitError(module.getLoc()) << "there is no function named @" << name;
-    return {};
+  for (Operation &op : function.front()) {
+    size += isPacking(op) ? 0 : sizeOf(op);
+    if (size > maxProgramSize)
+      return refuseSize(op.getLoc());
   }
-  auto candidates = llvm::filter_to_vector(module.getOps<func::FuncOp>(),
-                                           [](func::FuncOp op) { return op.isPublic(); });
-  if (candidates.size() == 1)
-    return candidates.front();
-  if (candidates.empty())
-    emitError(module.getLoc(), "there is no public function to compile");
-  else
-    emitError(candidates[1].getLoc(),
-              "there are several public functions and no @main; choose one with --entry");
-  return {};
+  return success();
 }
 
 struct SelectEntryPass : impl::SelectEntryPassBase<SelectEntryPass> {
   using Base::Base;
 
   void runOnOperation() override {
-    StringRef name = entry;
-    name.consume_front("@");
-    func::FuncOp function = findEntry(getOperation(), name);
-    if (!function || failed(checkLanguage(function)) || failed(checkColumns(function)))
+    func::FuncOp function = findEntry(getOperation(), entry);
+    if (!function || failed(checkForm(function)) || failed(checkColumns(function)))
       return signalPassFailure();
     for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*getOperation().getBody())))
       if (&op != function) {
@@ -100,29 +72,89 @@ struct SelectEntryPass : impl::SelectEntryPassBase<SelectEntryPass> {
 
 } // namespace
 
-LogicalResult checkLanguage(func::FuncOp function) {
-  if (function.isExternal())
-    return emitError(function.getLoc()) << "@" << function.getName() << " has no body";
+size_t sizeOf(Operation &op) {
   size_t size = 0;
-  for (BlockArgument argument : function.getArguments()) {
-    if (failed(checkColumnType(argument.getLoc(), argument.getType(), "an argument")))
-      return failure();
-    size += enc::elementCount(argument.getType());
+  for (Type type : op.getNumResults() ? TypeRange(op.getResults()) : TypeRange(op.getOperands()))
+    size += enc::elementCount(type);
+  if (auto table = dyn_cast<enc::LutOp>(op))
+    size *= llvm::divideCeil(table.getTable().size(), entriesPerOperation);
+  return size;
+}
+
+LogicalResult refuseSize(Location location) {
+  return emitError(location) << "the program is too large: with its tensors and tables expanded, "
+                             << "it passes " << maxProgramSize << " operations";
+}
+
+std::optional<unsigned> integerWidthOf(Type type) {
+  if (isa<RankedTensorType, MemRefType>(type))
+    type = getElementTypeOrSelf(type);
+  if (isa<enc::IntType>(type))
+    return enc::widthOf(type);
+  if (type.isIndex())
+    return enc::maxWidth;
+  auto integer = dyn_cast<IntegerType>(type);
+  if (integer && integer.getWidth() >= 1 && integer.getWidth() <= enc::maxWidth)
+    return integer.getWidth();
+  return std::nullopt;
+}
+
+void explainType(InFlightDiagnostic error, Type type) {
+  error << " of type " << type << " cannot be compiled; ";
+  if (isa<FloatType>(getElementTypeOrSelf(type)))
+    error << "in place of floating point, write integers scaled by a power of two";
+  else
+    error << "write integers of 1 to " << enc::maxWidth
+          << " bits, or tensors or memrefs of them with a static shape";
+}
+
+func::FuncOp findEntry(ModuleOp module, StringRef name) {
+  name.consume_front("@");
+  if (auto named = module.lookupSymbol<func::FuncOp>(name.empty() ? "main" : name))
+    return named;
+  if (!name.empty()) {
+    emitError(module.getLoc()) << "there is no function named @" << name;
+    return {};
   }
+  auto candidates = llvm::filter_to_vector(module.getOps<func::FuncOp>(),
+                                           [](func::FuncOp op) { return op.isPublic(); });
+  if (candidates.size() == 1)
+    return candidates.front();
+  if (candidates.empty())
+    emitError(module.getLoc(), "there is no public function to compile");
+  else
+    emitError(candidates[1].getLoc(),
+              "there are several public functions and no @main; choose one with --entry");
+  return {};
+}
+
+bool isStraightLine(func::FuncOp function) {
+  if (!function.getBody().hasOneBlock() ||
+      !llvm::all_of(function.getArgumentTypes(), enc::isEncrypted))
+    return false;
+  bool packs = false, isElementwise = false;
   for (Operation &op : function.front()) {
-    if (!isa<enc::Instruction, enc::ConstantOp, enc::RowIndexOp, func::ReturnOp>(op))
-      return emitError(op.getLoc())
-             << "'" << op.getName()
-             << "' is not supported yet; a program is a sequence of 'enc' operations";
-    if (isa<enc::RowIndexOp>(op) && !enc::isEncrypted(op.getResult(0).getType()))
-      return op.emitOpError("needs an encrypted type here");
-    size += sizeOf(op);
-    if (size > maxProgramSize)
-      return emitError(op.getLoc()) << "the program is too large: with its tensors and tables "
-                                    << "expanded, it passes " << maxProgramSize << " operations";
+    if (isa<enc::Instruction, enc::ConstantOp, enc::RowIndexOp>(op)) {
+      if (!enc::isEncrypted(op.getResult(0).getType()))
+        return false;
+      isElementwise |= isa<TensorType>(op.getResult(0).getType());
+    } else if (isa<func::ReturnOp>(op)) {
+      isElementwise |= llvm::any_of(op.getOperands(), [](Value result) {
+        return isa<BlockArgument>(result) && isa<TensorType>(result.getType());
+      });
+    } else if (isPacking(op)) {
+      packs = true;
+    } else {
+      return false;
+    }
   }
-  if (!function.getBody().hasOneBlock())
-    return emitError(function.back().front().getLoc(), "a program has a single block");
+  return !(packs && isElementwise);
+}
+
+LogicalResult checkLanguage(func::FuncOp function) {
+  if (failed(checkForm(function)))
+    return failure();
+  removePacking(function);
   return success();
 }
 

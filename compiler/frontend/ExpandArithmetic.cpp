@@ -1,8 +1,10 @@
 // Rewrites the instructions that have no lowering of their own in terms of those that do.
+#include "compiler/frontend/Arithmetic.h"
+#include "compiler/frontend/Entry.h"
 #include "compiler/frontend/Passes.h"
-#include "dialects/enc/Enc.h"
 
 using namespace mlir;
+using namespace luthier::enc;
 
 namespace luthier {
 
@@ -12,31 +14,52 @@ namespace luthier {
 namespace {
 
 bool needsExpansion(Operation &op) {
-  using namespace enc;
   if (isa<ShlOp, ShrUOp, ShrSOp, RotlOp, RotrOp>(op))
-    return !matchPattern(op.getOperand(1), m_Constant());
+    return !op.getOperand(1).getDefiningOp<ConstantOp>();
   return isa<DivUOp, DivSOp, RemUOp, RemSOp, AbsOp, PopcountOp, CtlzOp, CttzOp>(op);
+}
+
+Scalar expand(ScalarBuilder &builder, Operation *op) {
+  auto in = llvm::map_to_vector(op->getOperands(), [&](Value v) { return builder.scalarOf(v); });
+  auto instruction = cast<Instruction>(op);
+  if (isa<PopcountOp>(op))
+    return buildPopcount(builder, in[0]);
+  bool isShift = isa<DivUOp, RemUOp>(op) && in[1].isKnown() && llvm::isPowerOf2_64(in[1].bound);
+  if (fitsCheapTable(in) && !isShift)
+    return builder.tabulate(in, in[0].width, [&](auto x) { return instruction.compute(x); });
+  if (isa<AbsOp>(op))
+    return buildAbs(builder, in[0]);
+  if (isa<CtlzOp, CttzOp>(op))
+    return buildZeroCount(builder, in[0], isa<CtlzOp>(op));
+  if (isa<DivUOp, DivSOp>(op))
+    return buildDivision(builder, in[0], in[1], isa<DivSOp>(op)).quotient;
+  if (isa<RemUOp, RemSOp>(op))
+    return buildDivision(builder, in[0], in[1], isa<RemSOp>(op)).remainder;
+  return buildShift(builder, instruction, in[0], in[1]);
 }
 
 struct ExpandArithmeticPass : impl::ExpandArithmeticPassBase<ExpandArithmeticPass> {
   void runOnOperation() override {
-    for (Operation &op : llvm::make_early_inc_range(getOperation().getOps())) {
-      if (!needsExpansion(op))
+    func::FuncOp function = getOperation();
+    if (llvm::none_of(function.getOps(), needsExpansion))
+      return markAllAnalysesPreserved();
+    if (failed(checkScalarLanguage(function)))
+      return signalPassFailure();
+    ScalarBuilder builder(function.getLoc());
+    for (Operation &op : function.front().without_terminator()) {
+      if (!needsExpansion(op)) {
+        builder.study(&op);
         continue;
-      unsigned width = enc::widthOf(op.getResult(0)), bits = width * op.getNumOperands();
-      if (bits > enc::maxTableBits) {
-        op.emitOpError("is not supported yet at this width");
+      }
+      builder.builder.setInsertionPoint(&op);
+      builder.location = op.getLoc();
+      op.getResult(0).replaceAllUsesWith(builder.valueOf(expand(builder, &op)));
+      if (builder.size() > maxProgramSize) {
+        (void)refuseSize(op.getLoc());
         return signalPassFailure();
       }
-      SmallVector<int64_t> table;
-      for (uint64_t entry = 0; entry >> bits == 0; ++entry) {
-        uint64_t operands[] = {entry >> width, enc::lowBits(entry, width)};
-        table.push_back(
-            cast<enc::Instruction>(op).evaluate(ArrayRef(operands).take_back(op.getNumOperands())));
-      }
-      IRRewriter(&op).replaceOpWithNewOp<enc::LutOp>(&op, op.getResult(0).getType(),
-                                                     op.getOperands(), table);
     }
+    eraseUnusedOperations(function.front());
   }
 };
 

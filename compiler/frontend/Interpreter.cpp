@@ -1,5 +1,6 @@
 #include "compiler/frontend/Interpreter.h"
 
+#include "compiler/frontend/Packing.h"
 #include "dialects/enc/Enc.h"
 
 using namespace mlir;
@@ -19,7 +20,9 @@ public:
       load(op);
     for (Value result : function.front().getTerminator()->getOperands())
       for (size_t element = 0; element < enc::elementCount(result.getType()); ++element)
-        resultPlaces.push_back(places[result] + element);
+        resultPlaces.push_back(places.contains(result)
+                                   ? places[result] + element
+                                   : places[result.getDefiningOp()->getOperand(element)]);
   }
 
   std::vector<ClearColumn> run(std::span<const ClearColumn> arguments, size_t rows,
@@ -52,6 +55,10 @@ private:
   }
 
   void load(Operation &op) {
+    if (std::optional<size_t> element = unpackedPlace(op))
+      places.try_emplace(op.getResult(0), places[op.getOperand(0)] + *element);
+    if (isPacking(op))
+      return;
     size_t place = allocate(op.getResult(0)), count = cells.size() - place;
     if (auto constant = dyn_cast<enc::ConstantOp>(op)) {
       for (size_t element = 0; element < count; ++element)

@@ -13,6 +13,7 @@ namespace {
 } // namespace
 
 void buildFrontendPipeline(OpPassManager &manager, StringRef entry, bool allSecret) {
+  manager.addPass(createUpstreamToEncPass({entry.str(), allSecret}));
   manager.addPass(createSelectEntryPass({entry.str()}));
 }
 

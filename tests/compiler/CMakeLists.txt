@@ -6,6 +6,8 @@ list(FILTER sources EXCLUDE REGEX "/ModelScheme.cpp$")
 luthier_add_unit_tests(compiler-tests
   SOURCES ${sources}
   LIBRARIES LuthierCompilerCore LuthierModelSchemes LuthierBootstrap)
+set_source_files_properties(UpstreamTest.cpp PROPERTIES COMPILE_DEFINITIONS
+  "LUTHIER_LLVM_TOOLS=\"${LLVM_TOOLS_BINARY_DIR}\";LUTHIER_PROGRAMS=\"${PROJECT_SOURCE_DIR}/tests/programs\"")
 
 # One lit run for each folder of .mlir files.
 find_program(LUTHIER_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
@@ -16,3 +18,6 @@ foreach(folder dialects frontend lowering transforms)
       --param scratch=${CMAKE_CURRENT_BINARY_DIR}
       ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
 endforeach()
+
+add_test(NAME references COMMAND ${PROJECT_SOURCE_DIR}/tools/luthier-opt/generate-references --check)
+set_tests_properties(references PROPERTIES ENVIRONMENT LUTHIER_LLVM_ROOT=${LLVM_INSTALL_PREFIX})
