@@ -105,8 +105,9 @@ void XorNetworks::chooseRecipes(Block &block) {
     auto isInNetwork = [&](Operation *user) {
       return user->getNumResults() == 1 && parities.contains(user->getResult(0));
     };
+    // Two of its users usually meet again, and one of them may then find a cheaper way.
     if (llvm::all_of(result.getUsers(), isInNetwork))
-      shares[result] = std::min(atOnce, stepwise) / result.getNumUses();
+      shares[result] = std::min(atOnce, stepwise) / (std::max(result.getNumUses(), 2U) - 1);
   }
   parities.shrink_and_clear();
 }

@@ -225,8 +225,9 @@ private:
                                           scaled(source.getTable(digit), scale))
                         .getResult(0);
       cures[digit].push_back({moved, scale});
-      if (scale == 1) {
-        // With no use left, the output leaves its rotation, which may quieten the others.
+      // With no use left, the output leaves its rotation, which may quieten the others. A lone
+      // output is repeated only to part its noise from a selection's, so its earlier uses stay.
+      if (scale == 1 && source.getNumResults() > 1) {
         moved.setType(digit.getType());
         digit.replaceAllUsesWith(moved);
       }

@@ -117,6 +117,21 @@ TEST_P(RandomPrograms, CoefficientsThatKeepGrowing) {
   }
 }
 
+// Products and selections of values that are used again much later have the most tangled noise.
+TEST_P(RandomPrograms, ReuseValuesAfterLongChains) {
+  std::mt19937 random(1);
+  Source source;
+  std::vector<Value> values;
+  for (int count = 0; count < 64; ++count)
+    values.push_back(source.argument(8));
+  for (int step = 0; step < 1500; ++step) {
+    const Value recent = values.end()[-1 - static_cast<int>(random() % 4)];
+    const Value old = values[random() % (step % 4 ? values.size() : 64)];
+    values.push_back(source.apply(binaryInstructions()[random() % 10], {recent, old}));
+  }
+  EXPECT_TRUE(isExact(source.finish({values.end() - 20, values.end()}), scheme()));
+}
+
 TEST_P(RandomPrograms, Kernels) {
   for (const Program &program :
        {dotProduct(20), secretDotProduct(3), crc32(18), mixColumn(), reduction("add", 300, 1, 16),

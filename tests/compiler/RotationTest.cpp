@@ -93,6 +93,31 @@ TEST(Rotations, OfLongChainsUnderTheFastestScheme) {
     EXPECT_LE(chainRotations(ops, rounds, fastestScheme()), rounds * limit) << ops.front();
 }
 
+// Each instruction reads a table's results and feeds the next table, so none can merge with
+// another.
+TEST(Rotations, OfAnInstructionInsideALongChain) {
+  constexpr int rounds = 40;
+  constexpr std::size_t table = 3;
+  const std::pair<const char *, std::size_t> limits[] = {
+      {"add", 4}, {"sub", 4}, {"maxu", 7}, {"mins", 7}, {"mul", 10}};
+  for (auto [op, limit] : limits)
+    EXPECT_LE(chainRotations({"lut", op}, rounds, fastestScheme()), rounds * (table + limit)) << op;
+  EXPECT_LE(chainRotations({"and", "or"}, rounds, fastestScheme()), rounds * 2 * 4);
+
+  for (const char *comparison : {"cmp ult,", "cmp slt,", "cmp eq,"}) {
+    Source source;
+    Value value = source.argument(8);
+    for (int round = 0; round < rounds; ++round)
+      value = source.apply("select", {source.apply(comparison, {value, source.argument(8)}),
+                                      source.argument(8), source.argument(8)});
+    constexpr std::size_t selection = 2;
+    // A selection's top digit is too wide to pack with another's, so each sign takes a lookup.
+    const std::size_t limit = comparison == std::string("cmp slt,") ? 4 : 3;
+    EXPECT_LE(rotations(source, value, fastestScheme()), rounds * (selection + limit))
+        << comparison;
+  }
+}
+
 TEST(Rotations, AChainOnOneValueIsOneTable) { EXPECT_EQ(chainRotations({"lut"}, 10), 3); }
 
 TEST(Rotations, AConstantOperandIsCheaper) {
@@ -128,7 +153,7 @@ TEST(Rotations, OfWideInstructions) {
 TEST(Rotations, OfKernels) {
   EXPECT_LE(rotationsOf(fastestPlan(dotProduct(64))), 242);
   EXPECT_LE(rotationsOf(fastestPlan(secretDotProduct(16))), 374);
-  EXPECT_LE(rotationsOf(fastestPlan(crc32(16))), 1652);
+  EXPECT_LE(rotationsOf(fastestPlan(crc32(16))), 111);
   EXPECT_LE(rotationsOf(fastestPlan(mixColumn())), 60);
   EXPECT_LE(rotationsOf(fastestPlan(reduction("add", 64, 8, 16))), 73);
   EXPECT_LE(rotationsOf(fastestPlan(reduction("add", 256, 1, 16))), 25);

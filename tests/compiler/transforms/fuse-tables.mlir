@@ -1,6 +1,7 @@
 // RUN: luthier-opt %s --assign-scheme=scheme=model-4 --enc-fuse-tables --canonicalize | FileCheck %s
 
 !byte = !enc.int<8>
+!word = !enc.int<32>
 
 // CHECK-LABEL: @chain
 // CHECK-NEXT: %0 = enc.add %arg0, %arg1
@@ -32,4 +33,19 @@ func.func @a_table_for_each_value_used_outside(%x: !byte) -> (!byte, !byte) {
   %0 = enc.sbox %x : !byte
   %1 = enc.sbox %0 : !byte
   return %0, %1 : !byte, !byte
+}
+
+// Only two bits of each word are live.
+// CHECK-LABEL: @several_wide_inputs
+// CHECK: enc.lut %{{.*}}, %{{.*}} [{{.*}}] : !enc.int<2>, !enc.int<2> -> !enc.int<32>
+// CHECK-NOT: enc.mul
+func.func @several_wide_inputs(%a: !word, %b: !word) -> !word {
+  %mask = enc.constant 48 : !word
+  %x = enc.and %a, %mask : !word
+  %y = enc.and %b, %mask : !word
+  %0 = enc.mul %x, %y : !word
+  %1 = enc.xor %0, %x : !word
+  %2 = enc.mul %1, %y : !word
+  %3 = enc.maxu %2, %0 : !word
+  return %3 : !word
 }
