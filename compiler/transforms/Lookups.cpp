@@ -35,40 +35,21 @@ std::optional<LinearForm> asSum(lut::LookupOp lookup, Value output, const Scheme
   return asQuietSum(digits, unpacked, scheme.digitBits());
 }
 
-LogicalResult applyRewrite(func::FuncOp function, void (*rewrite)(func::FuncOp, const Scheme &)) {
-  const Scheme *scheme = schemeOfLowered(function);
-  if (scheme)
-    rewrite(function, *scheme);
-  return success(scheme != nullptr);
-}
-
-struct ComposeLookupsPass : impl::ComposeLookupsPassBase<ComposeLookupsPass> {
+/// A pass that applies one rewrite to a lowered function.
+template <typename Base, void (*rewrite)(func::FuncOp, const Scheme &)>
+struct RewritePass : Base {
   void runOnOperation() override {
-    if (failed(applyRewrite(getOperation(), composeLookups)))
-      signalPassFailure();
+    if (const Scheme *scheme = schemeOfLowered(this->getOperation()))
+      rewrite(this->getOperation(), *scheme);
+    else
+      this->signalPassFailure();
   }
 };
 
-struct ShareRotationsPass : impl::ShareRotationsPassBase<ShareRotationsPass> {
-  void runOnOperation() override {
-    if (failed(applyRewrite(getOperation(), shareRotations)))
-      signalPassFailure();
-  }
-};
-
-struct LinearizePass : impl::LinearizePassBase<LinearizePass> {
-  void runOnOperation() override {
-    if (failed(applyRewrite(getOperation(), linearizeLookups)))
-      signalPassFailure();
-  }
-};
-
-struct SimplifyPass : impl::SimplifyPassBase<SimplifyPass> {
-  void runOnOperation() override {
-    if (failed(applyRewrite(getOperation(), simplifyLookups)))
-      signalPassFailure();
-  }
-};
+struct ComposePass : RewritePass<impl::ComposeLookupsPassBase<ComposePass>, composeLookups> {};
+struct SharePass : RewritePass<impl::ShareRotationsPassBase<SharePass>, shareRotations> {};
+struct LinearizePass : RewritePass<impl::LinearizePassBase<LinearizePass>, linearizeLookups> {};
+struct SimplifyPass : RewritePass<impl::SimplifyPassBase<SimplifyPass>, simplifyLookups> {};
 
 } // namespace
 

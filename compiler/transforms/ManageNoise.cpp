@@ -266,13 +266,17 @@ struct ManageNoisePass : impl::ManageNoisePassBase<ManageNoisePass> {
     llvm::for_each(function.getOps<lut::LookupOp>(), foldCoefficients);
     NoiseSweep sweep(*scheme);
     // Moving an output changes the noise of its siblings, so the last sweep only confirms.
-    for (bool hasChanged = true; hasChanged;) {
+    constexpr int maxSweeps = 64;
+    for (int count = 0; count < maxSweeps; ++count) {
       removeDeadDigits(function);
-      FailureOr<bool> outcome = sweep.run(function);
-      if (failed(outcome))
+      FailureOr<bool> hasChanged = sweep.run(function);
+      if (failed(hasChanged))
         return signalPassFailure();
-      hasChanged = *outcome;
+      if (!*hasChanged)
+        return;
     }
+    emitError(function.getLoc(), "this function's noise does not settle within the budget");
+    signalPassFailure();
   }
 };
 

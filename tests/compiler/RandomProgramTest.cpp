@@ -59,6 +59,16 @@ private:
     return source.cast(value.width > width ? "trunc" : below(3) ? "extu" : "exts", value, width);
   }
 
+  /// One that the compiler rewrites in terms of the others. A wide division would dwarf the rest.
+  Value expandedInstruction(unsigned width) {
+    const unsigned kind = below(width <= 16 ? 3 : 2);
+    if (kind == 0)
+      return source.apply(pick<std::string>({"abs", "popcount", "ctlz", "cttz"}), {operand(width)});
+    const std::string op =
+        kind == 1 ? pick(shiftInstructions()) : pick<std::string>({"divu", "divs", "remu", "rems"});
+    return source.apply(op, {operand(width), operand(width)});
+  }
+
   Value instruction(unsigned width) {
     if (below(16) < shiftShare)
       return source.withConstant(pick(shiftInstructions()), operand(width), below(width + 1));
@@ -71,6 +81,8 @@ private:
       return source.randomTable({operand(std::min(pick(widths), 8U))}, width, random);
     case 3:
       return source.randomTable({operand(1 + below(3)), operand(1 + below(3))}, width, random);
+    case 4:
+      return expandedInstruction(width);
     default:
       return source.apply(pick(favourites), {operand(width), operand(width)});
     }
