@@ -74,7 +74,7 @@ public:
                 columnAttributes(source.getLoc(), source.getResultAttrDict(position), type));
     // A function on buffers gives its results by writing to its arguments.
     if (returned.empty())
-      for (auto [position, original] : memories)
+      for (const auto &[position, original] : memories)
         if (hasChanged(std::get<Array>(arguments[position]), original))
           addResult(arguments[position], namingAttributes(position));
     finish();

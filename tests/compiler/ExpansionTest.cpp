@@ -61,5 +61,15 @@ TEST(Expansion, IsExactWithAConstantOnEitherSide) {
   }
 }
 
+TEST(Expansion, KeepsBytesCheap) {
+  for (const auto &[op, limit] : {std::pair("divu", 46), {"shl", 10}, {"shru", 16}, {"rotl", 12}}) {
+    Source source;
+    const Value a = source.argument(8), b = source.argument(8);
+    const Plan plan =
+        source.finish({source.apply(op, {a, b})}).plan(typicalScheme(), chunkRows, false);
+    EXPECT_LE(rotationsOf(plan), limit) << op;
+  }
+}
+
 } // namespace
 } // namespace luthier::test

@@ -99,3 +99,42 @@ func.func @loops(%unused: i1) -> index {
   %sum = arith.addi %doubled, %chosen : index
   return %sum : index
 }
+
+// -----
+
+// A reversed copy is appended, so element 4 is 3, and 3 to that power is 27.
+// CHECK-LABEL: @pieces
+// CHECK-NEXT: enc.constant 27 : !enc.int<8>
+func.func @pieces(%unused: i1) -> i8 {
+  %x = arith.constant dense<[1, 2, 4, 3]> : tensor<4xi8>
+  %blank = tensor.empty() : tensor<4xi8>
+  %reversed = scf.forall (%i) in (4) shared_outs(%out = %blank) -> tensor<4xi8> {
+    %j = affine.apply affine_map<(d) -> (3 - d)>(%i)
+    %one = tensor.extract_slice %x[%j] [1] [1] : tensor<4xi8> to tensor<1xi8>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %one into %out[%i] [1] [1] : tensor<1xi8> into tensor<4xi8>
+    }
+  }
+  %both = tensor.concat dim(0) %x, %reversed : (tensor<4xi8>, tensor<4xi8>) -> tensor<8xi8>
+  %c4 = arith.constant 4 : index
+  %three = tensor.extract %both[%c4] : tensor<8xi8>
+  %power = math.ipowi %three, %three : i8
+  return %power : i8
+}
+
+// -----
+
+// Views share their memory: element (1, 0) of the transposed corner is element (1, 2) of the whole.
+// CHECK-LABEL: @views
+// CHECK-NEXT: return %arg0
+func.func @views(%a: i8 {enc.secret}) -> i8 {
+  %whole = memref.alloc() : memref<3x3xi8>
+  %corner = memref.subview %whole[1, 1] [2, 2] [1, 1] : memref<3x3xi8> to memref<2x2xi8, strided<[3, 1], offset: 4>>
+  %turned = memref.transpose %corner (i, j) -> (j, i) : memref<2x2xi8, strided<[3, 1], offset: 4>> to memref<2x2xi8, strided<[1, 3], offset: 4>>
+  affine.store %a, %turned[1, 0] : memref<2x2xi8, strided<[1, 3], offset: 4>>
+  %flat = memref.collapse_shape %whole [[0, 1]] : memref<3x3xi8> into memref<9xi8>
+  %copy = memref.alloca() : memref<9xi8>
+  memref.copy %flat, %copy : memref<9xi8> to memref<9xi8>
+  %0 = affine.load %copy[5] : memref<9xi8>
+  return %0 : i8
+}
