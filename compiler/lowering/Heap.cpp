@@ -10,6 +10,9 @@ namespace {
 
 /// From this many large coefficients, counting their products' bits beats adding their digits.
 constexpr int tallHeap = 6;
+/// The same for selected products of one weight. Most are too noisy to add without a refresh, which
+/// may as well split them into bits.
+constexpr int tallProductHeap = 12;
 
 unsigned positionOf(Term term) { return std::countr_zero<uint64_t>(term.coefficient); }
 
@@ -28,8 +31,12 @@ public:
         wrapsFrom(hasSelections(scheme) ? (width - 1) / digitBits * digitBits : width) {}
 
   LinearForm flatten() {
+    std::vector<int> productsAt(width);
+    for (Term term : sum.terms)
+      productsAt[positionOf(term)] += isWide(term) ? 1 : 0;
+    bool isTall = std::ranges::max(productsAt) >= tallProductHeap;
     divideWideDigits();
-    bool isTall = llvm::count_if(sum.terms, [&](Term term) { return isLarge(term); }) >= tallHeap;
+    isTall |= llvm::count_if(sum.terms, [&](Term term) { return isLarge(term); }) >= tallHeap;
     // Three bits count to two, which gains less than the padding bit does.
     bool canCount = digitBits > 2;
     spreadLargeTerms(/*intoBits=*/isTall && canCount);
@@ -39,6 +46,10 @@ public:
   }
 
 private:
+  bool isWide(Term term) const {
+    return lut::rangeOf(term.digit).size() > static_cast<int64_t>(capacity);
+  }
+
   bool isLarge(Term term) const {
     return positionOf(term) < wrapsFrom && reachOf(term) >= 2 * capacity;
   }
@@ -49,8 +60,7 @@ private:
     bool topHasRoom = true;
     for (Term term : std::exchange(sum.terms, {})) {
       bool isAtTop = term.coefficient == powerOfTwo(wrapsFrom);
-      if (lut::rangeOf(term.digit).size() <= static_cast<int64_t>(capacity) ||
-          (isAtTop && std::exchange(topHasRoom, false))) {
+      if (!isWide(term) || (isAtTop && std::exchange(topHasRoom, false))) {
         sum.append(term);
         continue;
       }
@@ -66,8 +76,7 @@ private:
   /// tables of that digit.
   void spreadLargeTerms(bool intoBits) {
     for (Term term : std::exchange(sum.terms, {})) {
-      bool isNarrow = lut::rangeOf(term.digit).size() <= static_cast<int64_t>(capacity);
-      if (!isLarge(term) && !(intoBits && isNarrow && reachOf(term) > smallReach)) {
+      if (!isLarge(term) && !(intoBits && !isWide(term) && reachOf(term) > smallReach)) {
         sum.append(term);
         continue;
       }

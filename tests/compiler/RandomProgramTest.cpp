@@ -146,7 +146,7 @@ TEST_P(RandomPrograms, ReuseValuesAfterLongChains) {
 
 TEST_P(RandomPrograms, Kernels) {
   for (const Program &program :
-       {dotProduct(20), secretDotProduct(3), crc32(18), mixColumn(), reduction("add", 300, 1, 16),
+       {dotProduct(20), secretDotProduct(13), crc32(18), mixColumn(), reduction("add", 300, 1, 16),
         reduction("add", 40, 8, 16), reduction("and", 40, 1, 1), reduction("xor", 150, 1, 1)})
     EXPECT_TRUE(isExact(program, scheme()));
 }

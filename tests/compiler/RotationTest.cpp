@@ -145,14 +145,14 @@ Plan fastestPlan(const Program &program) {
 TEST(Rotations, OfWideInstructions) {
   const std::tuple<const char *, unsigned, std::size_t> limits[] = {
       {"add", 32, 8},   {"add", 64, 16}, {"xor", 32, 16}, {"cmp ult,", 32, 8}, {"cmp eq,", 64, 17},
-      {"maxu", 32, 16}, {"mul", 8, 7},   {"mul", 16, 34}, {"mul", 32, 158},    {"mul", 64, 661}};
+      {"maxu", 32, 16}, {"mul", 8, 7},   {"mul", 16, 34}, {"mul", 32, 158},    {"mul", 64, 602}};
   for (auto [op, width, limit] : limits)
     EXPECT_LE(rotationsOf(fastestPlan(reduction(op, 2, width, width))), limit) << op << width;
 }
 
 TEST(Rotations, OfKernels) {
   EXPECT_LE(rotationsOf(fastestPlan(dotProduct(64))), 242);
-  EXPECT_LE(rotationsOf(fastestPlan(secretDotProduct(16))), 374);
+  EXPECT_LE(rotationsOf(fastestPlan(secretDotProduct(16))), 321);
   EXPECT_LE(rotationsOf(fastestPlan(crc32(16))), 111);
   EXPECT_LE(rotationsOf(fastestPlan(mixColumn())), 60);
   EXPECT_LE(rotationsOf(fastestPlan(reduction("add", 64, 8, 16))), 73);
