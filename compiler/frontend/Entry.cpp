@@ -28,29 +28,12 @@ LogicalResult checkNamesDiffer(Location location, ArrayRef<Column> columns, Stri
   return success();
 }
 
-LogicalResult checkForm(func::FuncOp function) {
-  if (function.isExternal())
-    return emitError(function.getLoc()) << "@" << function.getName() << " has no body";
-  if (!isStraightLine(function))
-    return emitError(function.getLoc(),
-                     "this is not a sequence of 'enc' instructions; run upstream-to-enc first");
-  size_t size = 0;
-  for (Type type : function.getArgumentTypes())
-    size += enc::elementCount(type);
-  for (Operation &op : function.front()) {
-    size += isPacking(op) ? 0 : sizeOf(op);
-    if (size > maxProgramSize)
-      return refuseSize(op.getLoc());
-  }
-  return success();
-}
-
 struct SelectEntryPass : impl::SelectEntryPassBase<SelectEntryPass> {
   using Base::Base;
 
   void runOnOperation() override {
     func::FuncOp function = findEntry(getOperation(), entry);
-    if (!function || failed(checkForm(function)) || failed(checkColumns(function)))
+    if (!function || failed(checkLanguage(function)) || failed(checkColumns(function)))
       return signalPassFailure();
     for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*getOperation().getBody())))
       if (&op != function) {
@@ -152,9 +135,19 @@ bool isStraightLine(func::FuncOp function) {
 }
 
 LogicalResult checkLanguage(func::FuncOp function) {
-  if (failed(checkForm(function)))
-    return failure();
-  removePacking(function);
+  if (function.isExternal())
+    return emitError(function.getLoc()) << "@" << function.getName() << " has no body";
+  if (!isStraightLine(function))
+    return emitError(function.getLoc(),
+                     "this is not a sequence of 'enc' instructions; run upstream-to-enc first");
+  size_t size = 0;
+  for (Type type : function.getArgumentTypes())
+    size += enc::elementCount(type);
+  for (Operation &op : function.front()) {
+    size += isPacking(op) ? 0 : sizeOf(op);
+    if (size > maxProgramSize)
+      return refuseSize(op.getLoc());
+  }
   return success();
 }
 

@@ -22,8 +22,7 @@ mlir::func::FuncOp findEntry(mlir::ModuleOp module, llvm::StringRef name);
 /// on scalars that it takes from its arguments and packs into its results.
 bool isStraightLine(mlir::func::FuncOp function);
 
-/// Reports the first thing in `function` that is outside that form or beyond its limits. Scalars
-/// that it unpacks or packs become arguments and results, so all that is left is elementwise.
+/// Reports the first thing in `function` that is outside that form or beyond its limits.
 mlir::LogicalResult checkLanguage(mlir::func::FuncOp function);
 /// The same, for the passes that come after `enc-scalarize`.
 mlir::LogicalResult checkScalarLanguage(mlir::func::FuncOp function);

@@ -1,6 +1,7 @@
 #include "compiler/Passes.h"
 #include "compiler/frontend/Columns.h"
 #include "compiler/frontend/Entry.h"
+#include "compiler/frontend/Packing.h"
 #include "dialects/enc/Enc.h"
 
 using namespace mlir;
@@ -28,6 +29,7 @@ struct ScalarizePass : impl::ScalarizePassBase<ScalarizePass> {
     func::FuncOp function = getOperation();
     if (failed(checkLanguage(function)))
       return signalPassFailure();
+    removePacking(function);
     OpBuilder builder(&getContext());
     auto argumentAttributes = attributesOf(builder, argumentColumns(function));
     auto resultAttributes = attributesOf(builder, resultColumns(function));

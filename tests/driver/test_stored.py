@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from support import DriverTest, decrypt_command, keygen_command, luthier, run_and_decrypt
+from support import EXAMPLES, DriverTest, decrypt_command, keygen_command, luthier, run_and_decrypt
 
 STORED = Path(__file__).resolve().parent / "stored"
 
@@ -33,5 +33,13 @@ class Version1(DriverTest):
         luthier(*keygen_command("compiled", "secret.key", "eval.key", "--extend"))
         results = run_and_decrypt(
             "compiled", "input.ct", secret_key="secret.key", eval_key="eval.key"
+        )
+        self.assertEqual(results, Path("results.csv").read_text())
+
+    def test_the_evaluation_key_bootstraps(self):
+        planning = ["--rows", 5, "--keys", "packed.key", "-o", "later"]
+        luthier("compile", EXAMPLES / "03-tariff.mlir", *planning)
+        results = run_and_decrypt(
+            "later", "input.ct", secret_key="secret.key", eval_key="packed.key"
         )
         self.assertEqual(results, Path("results.csv").read_text())

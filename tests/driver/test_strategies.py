@@ -1,8 +1,10 @@
 """Every way to bootstrap runs programs itself, and gives the clear interpreter's answer."""
 
 import csv
+import itertools
 import json
 import random
+import re
 from pathlib import Path
 
 from support import (
@@ -65,6 +67,20 @@ class Strategies(DriverTest):
             with self.subTest(strategy):
                 plan = self.check(MIXED, byte_pairs(6), "--strategy", strategy)
                 self.assertEqual(plan["strategy"], strategy)
+
+    def test_upstream_programs(self):
+        programs = sorted((Path(__file__).resolve().parents[1] / "programs").glob("*.mlir"))
+        generator = random.Random(1)
+        for program, strategy in zip(
+            programs, itertools.cycle(["classic", "sparse", "ntru", "circuit"])
+        ):
+            with self.subTest(program.name):
+                source = program.read_text()
+                count, width = re.search(r"tensor<(\d+)xi(\d+)> {secret", source).groups()
+                rows = [
+                    [generator.getrandbits(int(width)) for _ in range(int(count))] for _ in range(3)
+                ]
+                self.check(source, csv_of(rows), "--strategy", strategy)
 
     def test_key_budgets(self):
         for megabytes, strategy in [(1, "auto"), (4, "batched"), (20, "batched")]:

@@ -32,49 +32,54 @@ std::vector<Executable> link(const NativeCache &cache, std::deque<NativeCode> &l
 
 /// A scheme's time for the stages of another scheme's plan, as if all their work were plain
 /// lookups.
-double roughSeconds(const Scheme &scheme, const Plan &sample, std::uint64_t rows) {
+double roughSeconds(const Scheme &scheme, const Plan &sample) {
   const unsigned size = 1U << scheme.digitBits();
   const Tables table{{size}, {std::vector<int>(size)}};
-  std::map<std::size_t, double> stagesOfSize;
-  for (const StageReport &stage : sample.stages)
-    ++stagesOfSize[stage.lookups + stage.selections];
+  std::map<std::pair<std::size_t, std::size_t>, double> stagesOfShape;
+  for (const ScheduledStage &stage : sample.schedule)
+    ++stagesOfShape[{stage.work.lookups + stage.work.selections, stage.rows}];
   double seconds = 0;
-  for (const auto &[lookups, stages] : stagesOfSize) {
+  for (const auto &[shape, stages] : stagesOfShape) {
+    const auto [lookups, rows] = shape;
     const StageWork work{std::vector(lookups, table)};
-    seconds +=
-        stages * static_cast<double>(rows / chunkRows) * scheme.cost(work, chunkRows).seconds;
+    const std::size_t fullChunks = rows / chunkRows;
+    seconds += stages * static_cast<double>(fullChunks) * scheme.cost(work, chunkRows).seconds;
     if (rows % chunkRows)
       seconds += stages * scheme.cost(work, rows % chunkRows).seconds;
   }
-  // Narrower digits take more lookups.
-  return seconds * std::exp2(1.0 * sample.scheme->digitBits() - scheme.digitBits());
+  return seconds;
 }
 
-/// Planning a large program under every scheme would take too long. This keeps the most promising
-/// two that the options allow or, if they allow none, the one with the smallest key.
+/// Planning a large program under every scheme would take too long. Of those that the options
+/// allow, this keeps the two that promise to beat `sample` most. If they allow none at all, it
+/// keeps the one with the smallest key, for the error to name.
 void keepPromising(std::vector<const Scheme *> &schemes, const Plan &sample,
                    const PlanOptions &options) {
   constexpr std::size_t largeProgram = 2000, kept = 2;
   std::size_t lookups = 0;
-  for (const StageReport &stage : sample.stages)
-    lookups += stage.lookups + stage.selections;
-  if (lookups < largeProgram || schemes.size() <= kept)
+  for (const ScheduledStage &stage : sample.schedule)
+    lookups += stage.work.lookups + stage.work.selections;
+  if (lookups < largeProgram || schemes.empty())
     return;
 
   const auto keyBytes = [](const Scheme *scheme) { return evalKeyFileBytes(scheme->keys()); };
-  const Scheme *smallest = std::ranges::min(schemes, {}, keyBytes);
-  std::multimap<double, const Scheme *> allowed;
+  const auto isAllowed = [&](const Scheme *scheme) {
+    return keyBytes(scheme) <= options.keyBudget.value_or(keyBytes(scheme)) &&
+           (!options.existingKeys ||
+            EvalKeyFile(*options.existingKeys).missing(scheme->keys()).empty());
+  };
+  const double toBeat =
+      isAllowed(sample.scheme) ? 0.97 * roughSeconds(*sample.scheme, sample) : INFINITY;
+  std::multimap<double, const Scheme *> promising;
   for (const Scheme *scheme : schemes)
-    if (keyBytes(scheme) <= options.keyBudget.value_or(keyBytes(scheme)) &&
-        (!options.existingKeys ||
-         EvalKeyFile(*options.existingKeys).missing(scheme->keys()).empty()))
-      allowed.emplace(roughSeconds(*scheme, sample, options.rows), scheme);
+    if (const double seconds = roughSeconds(*scheme, sample); seconds < toBeat && isAllowed(scheme))
+      promising.emplace(seconds, scheme);
+  if (promising.empty() && !isAllowed(sample.scheme))
+    promising.emplace(0, std::ranges::min(schemes, {}, keyBytes));
   schemes.clear();
-  for (const auto &[seconds, scheme] : allowed)
+  for (const auto &[seconds, scheme] : promising)
     if (schemes.size() < kept)
       schemes.push_back(scheme);
-  if (schemes.empty())
-    schemes.push_back(smallest);
 }
 
 /// Ties keep the registry's order. A scheme that cannot run the program drops out, unless none can.

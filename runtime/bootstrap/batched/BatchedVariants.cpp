@@ -41,8 +41,8 @@ Family batchedVariants() {
   add(family, twoBitsAtATime);
 
   add(family, {4, standardSparse, standardAccumulator, gadget, {4, 3}}, {{.gadget = {21, 1}}});
-  // The ring secret is a quarter nonzero, and one in 13,000 of them has a fuller block. With so many
-  // picks, the trees' noise leaves room for narrow digits only.
+  // The ring secret is a quarter nonzero, and one in 13,000 of them has a fuller block. With so
+  // many picks, the trees' noise leaves room for narrow digits only.
   add(family, {2, standardSparse, standardAccumulator, gadget, {4, 3}},
       {{.gadget = {23, 1}, .blockBits = 5, .picks = 20}});
   return family;
