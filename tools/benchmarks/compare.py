@@ -99,7 +99,11 @@ SCHEMES = [
         "--strategy ntru", 16, 25, "Nothing, on these kernels", "112 ms a gate, 243 MB, 2^-32"
     ),
     SchemeCase(
-        "--strategy circuit", 16, 12, "Wide tables on few rows", "40 ms a bit, 73 to 151 MB"
+        "--strategy circuit",
+        16,
+        12,
+        "Tables of over 8 bits on few rows",
+        "40 ms a bit, 73 to 151 MB",
     ),
     SchemeCase(
         "--strategy batched-circuit",
