@@ -41,6 +41,9 @@ bool CsvTable::takeAsTitleOrHeader(const CsvRow &row) {
   if (expectsRecord || std::ranges::any_of(row.cells, isInteger))
     return false;
   TextRow text{row.number, {row.cells.begin(), row.cells.end()}};
+  // A file of one column spells an empty row "". Below a title, the header is still to come.
+  if (header && hasNamedArguments && text.filledCells() == 0)
+    return true;
   const bool isHeader = isSurelyHeader(text);
   const auto isNoName = [](std::string_view cell) { return cell.empty() || resemblesValue(cell); };
   if (!(isHeader && hasNamedArguments) && std::ranges::all_of(row.cells, isNoName))

@@ -71,6 +71,9 @@ TEST_F(Csv, FindsNamedColumnsAmongOthers) {
 TEST_F(Csv, ReadsOneColumnUnderATitle) {
   for (const char *text : {"x\n5\n", "Monthly report\nx\n5\n", "Report\n\nx\n5\n", "x1\n5\n"})
     EXPECT_EQ(read(text, single), ClearColumns{{5}}) << text;
+  EXPECT_EQ(read("Report\n\"\"\nprice\n5\n", {named[0]}), ClearColumns{{5}});
+  EXPECT_REFUSED(read("price\n\"\"\n5\n", {named[0]}), "empty");
+  EXPECT_REFUSED(read("\"\"\n5\n", {named[0]}), "empty");
 }
 
 TEST_F(Csv, ReadsNoRecords) {
