@@ -155,13 +155,16 @@ TEST_F(Engine, BroadcastingAddsAtMostThePackingNoise) {
   keys.generate({PackingKey::recipe()}, key);
   values = {2};
   const ColumnFormat format = ColumnFormat::fresh(byte);
-  const Glwe digit = readDigit({&format, encrypt(format)}, 1, 0);
   const GlweSecret secret = GlweSecret::ring(key);
-  const Polynomial before = phase(secret, digit);
-  const Polynomial after = phase(secret, RowMover(keys).broadcast(digit.clone()));
+  RowMover mover(keys);
   NoiseMeter meter;
-  meter.add(after, Polynomial(chunkRows, before.front()));
-  EXPECT_LE(meter.variance(), packingVariance());
+  // Rows share the noise of the first merges, so one broadcast is only a few samples of it.
+  for (int repeat = 0; repeat < 256; ++repeat) {
+    const Glwe digit = readDigit({&format, encrypt(format)}, 1, 0);
+    meter.add(phase(secret, mover.broadcast(digit.clone())),
+              Polynomial(chunkRows, phase(secret, digit).front()));
+  }
+  EXPECT_TRUE(meter.agreesWith(packingVariance(), 1.3));
 }
 
 TEST_F(Engine, StoringAddsTheStatedNoise) {
