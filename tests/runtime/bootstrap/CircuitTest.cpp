@@ -198,7 +198,8 @@ TEST_F(CircuitParts, GatheringAndKeepingLeaveASubringAlone) {
     keys.generate(PreciseTrace::recipes(parameters), key);
     const PreciseTrace trace(parameters, keys);
     NoiseMeter meter;
-    for (int repeat = 0; repeat < 16; ++repeat) {
+    // Much of the noise lies in the few kept coefficients, so it takes many repeats to measure.
+    for (int repeat = 0; repeat < 192; ++repeat) {
       const Polynomial message = randomTorus(ringShape.degree, random);
       const auto source = [](std::size_t slot) { return 7 * slot + 3; };
       Polynomial expected(ringShape.degree);
