@@ -63,10 +63,12 @@ void keepPromising(std::vector<const Scheme *> &schemes, const Plan &sample,
     return;
 
   const auto keyBytes = [](const Scheme *scheme) { return evalKeyFileBytes(scheme->keys()); };
+  std::optional<EvalKeyFile> keys;
+  if (options.existingKeys)
+    keys.emplace(*options.existingKeys);
   const auto isAllowed = [&](const Scheme *scheme) {
     return keyBytes(scheme) <= options.keyBudget.value_or(keyBytes(scheme)) &&
-           (!options.existingKeys ||
-            EvalKeyFile(*options.existingKeys).missing(scheme->keys()).empty());
+           (!keys || keys->missing(scheme->keys()).empty());
   };
   const double toBeat =
       isAllowed(sample.scheme) ? 0.97 * roughSeconds(*sample.scheme, sample) : INFINITY;

@@ -1,5 +1,5 @@
-// Parameter sets that meet the security rule, but that the registered ones beat at all that the
-// compiler asks for.
+// Parameter sets that meet the security rule, but that the compiler never chooses by itself, since
+// others beat them.
 #pragma once
 
 #include "runtime/bootstrap/Backend.h"
